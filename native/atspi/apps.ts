@@ -1,0 +1,145 @@
+import { Progress } from '../../src/contract/progress';
+import { Bus, BusError, daemon } from './bus';
+import { type Face, type Reference, rootPath } from './protocol';
+import { askService } from './session';
+import { type Traits, traitsOf } from './traits';
+
+export const registry = 'org.a11y.atspi.Registry';
+const properties = 'org.freedesktop.DBus.Properties';
+
+/** Whether an error means that the app could not be asked, as opposed to its having no such object or method. */
+export function isOutage(error: unknown): error is BusError {
+  return error instanceof BusError && /^(Disconnected|NoReply|ServiceUnknown|NameHasNoOwner|LimitsExceeded|Late)$/.test(error.kind);
+}
+
+/** A rejection handler for calls that an element may lack, or may not live to answer. */
+export function orNothing(error: unknown): undefined {
+  if (error instanceof BusError && !isOutage(error)) return undefined;
+  throw error;
+}
+
+/** One connection of an app to the accessibility bus. */
+export class App {
+  readonly name: string;
+  traits: Traits = traitsOf('', '');
+  /** Objects that lately said that they were shown, newest last. Qt's popups are in no tree, and are found only so. */
+  readonly lastShown: string[] = [];
+  readonly #bus: Bus;
+  #direct: Bus | undefined;
+  #introduced: Promise<void> | undefined;
+
+  constructor(bus: Bus, name: string) {
+    this.#bus = bus;
+    this.name = name;
+  }
+
+  /** Learns the toolkit and wakes the app. It has no deadline of its own: a frozen app finishes it when it thaws. */
+  introduce(): Promise<void> {
+    return (this.#introduced ??= this.#introduce().catch((error: unknown) => {
+      this.#introduced = undefined;
+      throw error;
+    }));
+  }
+
+  async call<Reply>(progress: Progress, path: string, face: Face, member: string, signature?: string, ...body: unknown[]): Promise<Reply> {
+    return (await this.#route().call<[Reply]>(progress, { bus: this.name, path }, `org.a11y.atspi.${face}`, member, signature, ...body))[0];
+  }
+
+  /** For the few methods that give more than one value. */
+  callForAll<Reply extends unknown[]>(progress: Progress, path: string, face: Face, member: string, signature?: string, ...body: unknown[]): Promise<Reply> {
+    return this.#route().call<Reply>(progress, { bus: this.name, path }, `org.a11y.atspi.${face}`, member, signature, ...body);
+  }
+
+  // Properties are read one by one: GetAll crashes some apps.
+  async get<Value>(progress: Progress, path: string, face: Face, name: string): Promise<Value> {
+    return (await this.#route().call<[Value]>(progress, { bus: this.name, path }, properties, 'Get', 'ss', `org.a11y.atspi.${face}`, name))[0];
+  }
+
+  async setNumber(progress: Progress, path: string, face: Face, name: string, value: number): Promise<void> {
+    await this.#route().call(progress, { bus: this.name, path }, properties, 'Set', 'ssv', `org.a11y.atspi.${face}`, name, ['d', value]);
+  }
+
+  close(): void {
+    this.#direct?.close();
+  }
+
+  #route(): Bus {
+    return this.#direct && !this.#direct.closed ? this.#direct : this.#bus;
+  }
+
+  async #introduce(): Promise<void> {
+    const progress = new Progress(Infinity);
+    const [toolkit, version, address] = await Promise.all([
+      this.get<string>(progress, rootPath, 'Application', 'ToolkitName').catch(orNothing),
+      this.get<string>(progress, rootPath, 'Application', 'Version').catch(orNothing),
+      this.call<string>(progress, rootPath, 'Application', 'GetApplicationBusAddress').catch(orNothing),
+      // Chromium takes these two as the sign that someone wants its whole tree.
+      this.call(progress, rootPath, 'Accessible', 'GetAttributes').catch(orNothing),
+      this.call(progress, rootPath, 'Accessible', 'GetRelationSet').catch(orNothing),
+    ]);
+    this.traits = traitsOf(toolkit ?? '', version ?? '');
+    if (!address?.startsWith('unix:')) return;
+    // The app's own socket saves a hop through the bus. The bus remains the route if it cannot be reached.
+    const direct = new Bus(address);
+    this.#direct = direct;
+    await this.call(progress, rootPath, 'Accessible', 'GetRole').catch(() => direct.close());
+  }
+}
+
+/** The apps on the bus, by bus name and by pid. A bus name is never used twice, so what is known of one stays true. */
+export class Apps {
+  readonly #bus: Bus;
+  readonly #byName = new Map<string, App>();
+  readonly #pids = new Map<string, Promise<number | undefined>>();
+  #registered: Promise<{ app: App; pid: number | undefined }[]> | undefined;
+
+  constructor(bus: Bus) {
+    this.#bus = bus;
+  }
+
+  named(name: string): App {
+    let app = this.#byName.get(name);
+    if (!app) this.#byName.set(name, (app = new App(this.#bus, name)));
+    return app;
+  }
+
+  async ofProcess(pid: number): Promise<App[]> {
+    const registered = await (this.#registered ??= this.#readRegistry());
+    return registered.filter((entry) => entry.pid === pid).map(({ app }) => app);
+  }
+
+  /** Call when an app may have come or gone. */
+  changed(): void {
+    this.#registered = undefined;
+  }
+
+  forget(name: string): void {
+    this.#byName.get(name)?.close();
+    this.#byName.delete(name);
+    this.#pids.delete(name);
+    this.changed();
+  }
+
+  close(): void {
+    for (const app of this.#byName.values()) app.close();
+  }
+
+  async #readRegistry(): Promise<{ app: App; pid: number | undefined }[]> {
+    const root = { bus: registry, path: rootPath };
+    const [children] = await askService<[Reference[]]>(this.#bus, root, 'org.a11y.atspi.Accessible', 'GetChildren').catch((error: unknown) => {
+      this.changed();
+      throw error;
+    });
+    const names = [...new Set(children.map(([name]) => name))];
+    return Promise.all(names.map(async (name) => ({ app: this.named(name), pid: await this.#pidOf(name) })));
+  }
+
+  #pidOf(name: string): Promise<number | undefined> {
+    if (!this.#pids.has(name)) {
+      const reply = askService<[number]>(this.#bus, daemon, daemon.bus, 'GetConnectionUnixProcessID', 's', name);
+      // It fails for an app that has just left.
+      this.#pids.set(name, reply.then(([pid]) => pid, () => undefined));
+    }
+    return this.#pids.get(name)!;
+  }
+}

@@ -1,0 +1,97 @@
+import { type Details, flatten } from '../../src/contract/accessibility';
+import type { Progress } from '../../src/contract/progress';
+import { textRoles } from '../../src/contract/roles';
+import { normalize } from '../../src/contract/text';
+import { type Apps, orNothing } from './apps';
+import type { Node } from './node';
+import { labelledBy, nullPath, type Reference } from './protocol';
+
+type Loader = (node: Node, apps: Apps, progress: Progress) => Promise<unknown> | undefined;
+
+/** Each gives nothing to wait for where it can tell that no call is needed, which matters on trees of thousands. */
+export const loaders: Record<keyof Details, Loader> = {
+  bounds: (node, _, progress) => (node.visible && node.extents === undefined ? node.loadExtents(progress) : undefined),
+  text: (node, apps, progress) => {
+    if (node.text !== undefined || node.password) return undefined;
+    if (node.role === 'combobox') return loadChoice(node, apps, progress);
+    if (node.app.traits.textInLeaves && !textRoles.has(node.role) && !node.is('editable')) return undefined;
+    return lacks(node, 'Text') ? undefined : loadText(node, progress);
+  },
+  value: (node, _, progress) => (node.value || lacks(node, 'Value') ? undefined : loadValue(node, progress)),
+  attributes: (node, _, progress) => (node.attributes ? undefined : loadAttributes(node, progress)),
+  actions: (node, _, progress) => (node.actions || lacks(node, 'Action') ? undefined : loadActions(node, progress)),
+  label: (node, apps, progress) => (node.label === undefined ? loadLabel(node, apps, progress) : undefined),
+};
+
+function lacks({ faces }: Node, face: string): boolean {
+  return faces !== undefined && !faces.includes(`org.a11y.atspi.${face}`);
+}
+
+async function loadText(node: Node, progress: Progress): Promise<void> {
+  if (!(await node.has('Text', progress))) return;
+  const exact = node.app.traits.exactTextRange && node.nativeRole === 'label';
+  const end = exact ? await node.get<number>(progress, 'Text', 'CharacterCount') : -1;
+  node.text = await node.call<string>(progress, 'Text', 'GetText', 'ii', 0, end ?? 0);
+}
+
+/** The text of a combo box is its current choice, which each toolkit keeps in another place. */
+async function loadChoice(combo: Node, apps: Apps, progress: Progress): Promise<void> {
+  const inside = flatten(combo.children).filter((node) => node.visible && node.surface === combo.surface);
+  const field = [combo, ...inside].find((node) => node.is('editable') && !node.password);
+  if (field) {
+    await loadText(field, progress);
+    combo.text = field.text;
+  } else if (combo.app.traits.choiceAsName) {
+    combo.text = combo.nativeName;
+  } else {
+    const shown = inside.filter(({ nativeRole }) => nativeRole === 'label').map(({ name }) => name);
+    combo.text = shown.join(' ') || (await selectedName(combo, apps, progress));
+  }
+}
+
+async function selectedName(combo: Node, apps: Apps, progress: Progress): Promise<string | undefined> {
+  const list = (await combo.has('Selection', progress))
+    ? combo.path
+    : (await combo.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0))?.[1];
+  if (!list || list === nullPath) return undefined;
+  const chosen = await combo.app.call<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0).catch(orNothing);
+  return chosen && chosen[1] !== nullPath ? nameOf(chosen, apps, progress) : '';
+}
+
+export async function loadValue(node: Node, progress: Progress): Promise<void> {
+  if (!(await node.has('Value', progress))) return;
+  const [now, min = 0, max = 0] = await Promise.all(
+    ['CurrentValue', 'MinimumValue', 'MaximumValue'].map((name) => node.get<number>(progress, 'Value', name)),
+  );
+  if (now !== undefined && [now, min, max].every(Number.isFinite)) node.value = { now, min, max };
+}
+
+export async function loadAttributes(node: Node, progress: Progress): Promise<void> {
+  const { web, idIsPath } = node.app.traits;
+  const [given, ownId] = await Promise.all([
+    node.call<Record<string, string>>(progress, 'Accessible', 'GetAttributes'),
+    web ? undefined : node.get<string>(progress, 'Accessible', 'AccessibleId'),
+  ]);
+  const id = given?.id ?? (idIsPath ? ownId?.split('.').at(-1) : ownId);
+  const placeholder = given?.placeholder ?? given?.['placeholder-text'];
+  node.attributes = { ...given, ...(id && { id }), ...(placeholder && { placeholder }) };
+}
+
+export async function loadActions(node: Node, progress: Progress): Promise<void> {
+  if (!(await node.has('Action', progress))) return;
+  // GetActions gives translated names; GetName gives the same under every locale.
+  const count = (await node.get<number>(progress, 'Action', 'NActions')) ?? 0;
+  const names = Array.from({ length: count }, (_, index) => node.call<string>(progress, 'Action', 'GetName', 'i', index));
+  node.actions = (await Promise.all(names)).map((name) => name ?? '');
+}
+
+export async function loadLabel(node: Node, apps: Apps, progress: Progress): Promise<void> {
+  const relations = await node.call<[number, Reference[]][]>(progress, 'Accessible', 'GetRelationSet');
+  const labels = relations?.filter(([type]) => type === labelledBy).flatMap(([, targets]) => targets) ?? [];
+  const names = await Promise.all(labels.map((label) => nameOf(label, apps, progress)));
+  node.label = normalize([...new Set(names)].join(' '));
+}
+
+function nameOf([bus, path]: Reference, apps: Apps, progress: Progress): Promise<string | undefined> {
+  return apps.named(bus).get<string>(progress, path, 'Accessible', 'Name').catch(orNothing);
+}

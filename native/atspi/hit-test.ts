@@ -1,0 +1,83 @@
+import { ancestorsOf } from '../../src/contract/accessibility';
+import { contains, type Point } from '../../src/contract/geometry';
+import type { Progress } from '../../src/contract/progress';
+import { type App, type Apps, orNothing } from './apps';
+import { Node } from './node';
+import { CoordType, nullPath, type Reference } from './protocol';
+import { interpretOffline } from './walk';
+
+const deepest = 64;
+
+/** The element of the same window that would take a click at `point` in place of `node`. */
+export async function obstacleAt(node: Node, point: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
+  const { hitTest, hitTestLagMs } = node.app.traits;
+  const at = node.toNative(point);
+  if (hitTestLagMs) {
+    await askApp(node, at, apps, progress);
+    // The first asking only starts the real test in the page's process, and no event marks its end.
+    await progress.pause(hitTestLagMs);
+  }
+  const obstacle = hitTest === 'native' ? await askApp(node, at, apps, progress) : await byGeometry(node, at, progress);
+  if (obstacle && !obstacle.name) interpretOffline([obstacle]);
+  return obstacle;
+}
+
+async function askApp(node: Node, { x, y }: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
+  const { app } = node;
+  const containers = node.containers.filter((container) => container.app === app);
+  // Popups that a page opens are drawn by the browser, which finds nothing in them. Nothing can cover their items.
+  if (app.traits.web && node.surface?.kind === 'popup') return undefined;
+  const start = (app.traits.web && containers.findLast(({ nativeRole }) => nativeRole === 'document web')) || containers.at(-1);
+  if (!start) return undefined;
+
+  let hit = start.path;
+  for (let depth = 0; depth < deepest && hit !== node.path; depth++) {
+    const next = await app
+      .call<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, CoordType[app.traits.coordinates])
+      .catch(orNothing);
+    if (!next || next[1] === nullPath || next[1] === hit) break;
+    if (next[0] !== app.name) return undefined;
+    hit = next[1];
+  }
+  if (hit === node.path) return undefined;
+  const container = containers.find(({ path }) => path === hit);
+  // Text and pictures pass clicks on to what they are drawn in. Anything else that the hit falls through is not there.
+  if (container) return /^(text|img|generic)$/.test(node.role) && container !== start ? undefined : container;
+  if (await isInside(app, hit, node, progress)) return undefined;
+  const obstacle = await Node.read(apps.named(app.name), hit, progress);
+  return obstacle && Object.assign(obstacle, { parent: start });
+}
+
+async function isInside(app: App, path: string, node: Node, progress: Progress): Promise<boolean> {
+  const above = new Set(ancestorsOf(node).map((ancestor) => ancestor.path));
+  for (let depth = 0, at: string | undefined = path; depth < deepest && at && at !== nullPath && !above.has(at); depth++) {
+    if (at === node.path) return true;
+    at = (await app.get<Reference>(progress, at, 'Accessible', 'Parent').catch(orNothing))?.[1];
+  }
+  return false;
+}
+
+/** Of two children that overlap, the later is on top. So only later siblings, at each level, can be in the way. */
+async function byGeometry(node: Node, at: Point, progress: Progress): Promise<Node | undefined> {
+  const lineage = [node, ...node.containers];
+  const found = await Promise.all(
+    node.containers.map(async (parent, index) => {
+      // Rows, cells and menu items never overlap, and there may be thousands.
+      if (/^(table|tree|list|menu|popup menu)/.test(parent.nativeRole)) return [];
+      const children = (await parent.call<Reference[]>(progress, 'Accessible', 'GetChildren')) ?? [];
+      const position = children.findIndex(([, path]) => path === lineage[index]!.path);
+      const later = position < 0 ? [] : children.slice(position + 1).filter(([bus]) => bus === parent.app.name);
+      return Promise.all(later.map(([, path]) => coverAt(parent, path, at, progress)));
+    }),
+  );
+  return found.flat().find((cover) => cover !== undefined);
+}
+
+async function coverAt(parent: Node, path: string, at: Point, progress: Progress): Promise<Node | undefined> {
+  const extents = await new Node(parent.app, path, 'unknown', '', []).loadExtents(progress);
+  // A GTK 3 popover is a child of its window, and while a modal one is open, a click elsewhere only closes it.
+  if (!extents || (!contains(extents, at) && parent.parent)) return undefined;
+  const sibling = await Node.read(parent.app, path, progress);
+  if (!sibling?.is('showing') || /^(menu|popup menu)$/.test(sibling.nativeRole)) return undefined;
+  return contains(extents, at) || sibling.is('modal') ? Object.assign(sibling, { parent }) : undefined;
+}

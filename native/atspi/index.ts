@@ -1,0 +1,177 @@
+import type { Message } from 'dbus-native';
+import type { AccessibilityBackend, AxNode, AxTree, Details, LiveElement, NumericValue, WalkOptions } from '../../src/contract/accessibility';
+import type { WindowInfo } from '../../src/contract/backend';
+import type { Changes } from '../../src/contract/changes';
+import type { Point } from '../../src/contract/geometry';
+import type { Progress } from '../../src/contract/progress';
+import { messageOf, Refusal } from '../../src/contract/refusal';
+import { Apps, isOutage, orNothing, registry } from './apps';
+import { type Bus, BusError, daemon } from './bus';
+import { loadActions, loaders } from './details';
+import { obstacleAt } from './hit-test';
+import { reread, withView } from './live';
+import type { Node } from './node';
+import { rootPath } from './protocol';
+import { Scrolling } from './scrolling';
+import { askService, busUnavailable } from './session';
+import { TreeReader } from './tree';
+
+/** Apps send only the events that someone has registered for. */
+const events = [
+  'object:state-changed',
+  'object:children-changed',
+  'object:property-change',
+  'object:text-changed',
+  'object:selection-changed',
+  'window:',
+];
+
+/** Accessibility over AT-SPI. Every `AxNode` that it is given is one of its own. */
+export class AtspiBackend implements AccessibilityBackend {
+  readonly #bus: Bus;
+  readonly #apps: Apps;
+  readonly #trees: TreeReader;
+  readonly #scrolling: Scrolling;
+
+  constructor(bus: Bus, changes: Changes) {
+    this.#bus = bus;
+    this.#apps = new Apps(bus);
+    this.#trees = new TreeReader(this.#apps);
+    this.#scrolling = new Scrolling(this.#apps, changes);
+    bus.onSignal = (message) => {
+      this.#note(message);
+      changes.notify();
+    };
+  }
+
+  async listen(): Promise<void> {
+    const rules = ["interface='org.a11y.atspi.Event.Object'", "interface='org.a11y.atspi.Event.Window'", "member='NameOwnerChanged'"];
+    const address = { bus: registry, path: '/org/a11y/atspi/registry' };
+    await Promise.all([
+      ...rules.map((rule) => askService(this.#bus, daemon, daemon.bus, 'AddMatch', 's', `type='signal',${rule}`)),
+      ...events.map((event) => askService(this.#bus, address, registry, 'RegisterEvent', 's', event)),
+    ]);
+  }
+
+  close(): void {
+    this.#apps.close();
+  }
+
+  async probe(progress: Progress): Promise<string | undefined> {
+    const answer = askService(this.#bus, { bus: registry, path: rootPath }, 'org.a11y.atspi.Accessible', 'GetChildren');
+    return progress.race(answer.then(() => undefined, messageOf), () => busUnavailable('it does not answer').message);
+  }
+
+  async tree(windows: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress): Promise<AxTree> {
+    if (this.#bus.closed) throw busUnavailable('it has gone away');
+    return this.#trees.read(windows, all, options, progress, () => silence(windows[0]));
+  }
+
+  async load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void> {
+    const loading = details.flatMap((detail) => nodes.flatMap((node) => loaders[detail](node as Node, this.#apps, progress) ?? []));
+    if (loading.length > 0) await this.#ask(nodes[0]!, progress, Promise.all(loading));
+  }
+
+  async refresh(node: AxNode, all: WindowInfo[], progress: Progress): Promise<LiveElement | undefined> {
+    const fresh = await this.#ask(node, progress, reread(node as Node, undefined, all, this.#apps, progress));
+    return fresh && withView(fresh);
+  }
+
+  subtree(node: AxNode, all: WindowInfo[], progress: Progress): Promise<AxNode | undefined> {
+    return this.#ask(node, progress, reread(node as Node, { hidden: true, items: true }, all, this.#apps, progress));
+  }
+
+  obstacle(node: AxNode, point: Point, progress: Progress): Promise<AxNode | undefined> {
+    return this.#ask(node, progress, obstacleAt(node as Node, point, this.#apps, progress));
+  }
+
+  async scrollRange(node: AxNode, axis: 'x' | 'y', all: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
+    return (await this.#ask(node, progress, this.#scrolling.barOf(node as Node, axis, all, progress)))?.value;
+  }
+
+  takesText(node: AxNode): boolean {
+    const { app, states } = node as Node;
+    return !app.traits.web && (states.multiline || !app.traits.silentSetText);
+  }
+
+  scrollIntoView(node: AxNode, all: WindowInfo[], progress: Progress): Promise<boolean> {
+    return this.#ask(node, progress, this.#scrolling.reveal(node as Node, all, progress));
+  }
+
+  focus(node: AxNode, progress: Progress): Promise<boolean> {
+    return this.#change(node as Node, progress, 'Component', 'GrabFocus');
+  }
+
+  setText(node: AxNode, text: string, progress: Progress): Promise<boolean> {
+    return this.#change(node as Node, progress, 'EditableText', 'SetTextContents', 's', text);
+  }
+
+  async setValue(node: AxNode, value: number, progress: Progress): Promise<boolean> {
+    const { app, path } = node as Node;
+    await this.#ask(node, progress, app.setNumber(progress, path, 'Value', 'CurrentValue', value));
+    return true;
+  }
+
+  async selectText(node: AxNode, start: number, end: number, progress: Progress): Promise<boolean> {
+    // Some toolkits can only change a selection that exists, and others only add one where there is none.
+    return (await this.selection(node, progress))
+      ? this.#change(node as Node, progress, 'Text', 'SetSelection', 'iii', 0, start, end)
+      : this.#change(node as Node, progress, 'Text', 'AddSelection', 'ii', start, end);
+  }
+
+  async selection(node: AxNode, progress: Progress): Promise<[number, number] | undefined> {
+    const { app, path } = node as Node;
+    const reply = app.callForAll<[number, number]>(progress, path, 'Text', 'GetSelection', 'i', 0).catch(orNothing);
+    const range = await this.#ask(node, progress, reply);
+    return range && range[0] !== range[1] ? [Math.min(...range), Math.max(...range)] : undefined;
+  }
+
+  async invoke(node: AxNode, action: string, progress: Progress): Promise<boolean> {
+    if (!node.actions) await this.#ask(node, progress, loadActions(node as Node, progress));
+    const index = node.actions?.indexOf(action) ?? -1;
+    return index >= 0 && this.#change(node as Node, progress, 'Action', 'DoAction', 'i', index);
+  }
+
+  /** `false` only where the app surely did nothing. Any other error may have come after the change, so it is thrown. */
+  async #change(node: Node, progress: Progress, ...call: Parameters<Node['call']> extends [unknown, ...infer Rest] ? Rest : never): Promise<boolean> {
+    const attempt = async (): Promise<boolean> =>
+      (await node.has(call[0], progress)) &&
+      node.app.call<boolean>(progress, node.path, ...call).catch((error: unknown) => {
+        if (error instanceof BusError && /^(NotSupported|UnknownMethod|UnknownInterface)$/.test(error.kind)) return false;
+        throw error;
+      });
+    return this.#ask(node, progress, attempt());
+  }
+
+  /** Puts the deadline on calls to one app, and turns the loss of that app into a refusal. */
+  async #ask<T>({ surface }: AxNode, progress: Progress, calls: Promise<T>): Promise<T> {
+    try {
+      return await progress.race(calls, () => silence(surface));
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+      if (error.kind === 'Late') silence(surface);
+      if (this.#bus.closed) throw busUnavailable('it has gone away');
+      throw new Refusal('element_changed', 'The element is gone: its app has left the accessibility bus. Look it up again.');
+    }
+  }
+
+  #note({ member, sender, path, body }: Message): void {
+    if (member === 'NameOwnerChanged') {
+      if (body?.[2] === '') this.#apps.forget(String(body[0]));
+    } else if (path === rootPath) {
+      this.#apps.changed();
+    } else if (member === 'StateChanged' && body?.[0] === 'showing' && body[1] === 1) {
+      const { lastShown } = this.#apps.named(sender!);
+      if (lastShown.includes(path!)) lastShown.splice(lastShown.indexOf(path!), 1);
+      if (lastShown.push(path!) > 16) lastShown.shift();
+    }
+  }
+}
+
+function silence(window: WindowInfo | undefined): never {
+  throw new Refusal(
+    'app_not_responding',
+    `The app${window ? ` of "${window.title}" (pid ${window.pid})` : ''} does not answer. It is frozen, or busy for ` +
+      'longer than the time allowed; if it is only slow, raise the timeout.',
+  );
+}

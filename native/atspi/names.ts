@@ -1,0 +1,53 @@
+import { flatten } from '../../src/contract/accessibility';
+import type { Progress } from '../../src/contract/progress';
+import { fieldRoles, namedByContent } from '../../src/contract/roles';
+import { normalize } from '../../src/contract/text';
+import type { Apps } from './apps';
+import { loadLabel } from './details';
+import type { Node } from './node';
+
+const toolkitClass = /^(Gtk|Adw|Hdy|Vte|WebKit)[A-Z]\w*$/;
+const anyClass = /^([A-Z][a-z\d]+){2,}$/;
+
+/** Gives a node the name that a person would call it by. Its role, and its children, must be in place. */
+export function assignName(node: Node): void {
+  // Qt puts a menu item's shortcut after a tab.
+  const native = normalize(node.role.startsWith('menuitem') ? node.nativeName.split('\t')[0]! : node.nativeName);
+  node.name = node.app.traits.classNames && node.role !== 'text' ? withoutNoise(node, native) : native;
+  if (node.name || !namedByContent.has(node.role) || (node.app.traits.web && node.role !== 'row')) return;
+  node.name = contentOf(node);
+  node.dependsOnContent = true;
+}
+
+/** Whether a node is still short of a name that further calls may give it. */
+export function wantsLabel({ app, role, name, visible }: Node): boolean {
+  return visible && !app.traits.web && (role === 'combobox' || (!name && (fieldRoles.has(role) || namedByContent.has(role))));
+}
+
+/** As on the web, a tied label names a field, and a tooltip names what has no other name. */
+export async function nameByLabel(node: Node, apps: Apps, progress: Progress): Promise<void> {
+  if (fieldRoles.has(node.role)) await loadLabel(node, apps, progress);
+  if (node.label) node.name = node.label;
+  if (node.name) return;
+  node.description ??= await node.get<string>(progress, 'Accessible', 'Description');
+  node.name = normalize(node.description ?? '');
+}
+
+function withoutNoise(node: Node, name: string): string {
+  if (toolkitClass.test(name) || (anyClass.test(name) && (node.role === 'generic' || name === node.description))) {
+    // The wrapper around a menu's button carries that button's name.
+    return node.role === 'button' && node.parent?.nativeRole === 'push button' ? node.parent.name : '';
+  }
+  const half = name.slice(0, name.length >> 1);
+  if (name !== `${half} ${half}` && !name.includes('_')) return name;
+  const shown = contentOf(node);
+  const plain = [name, half, name.replace('_', ''), half.replace('_', '')].find((candidate) => candidate === shown);
+  node.dependsOnContent = true;
+  return plain ?? name;
+}
+
+function contentOf(node: Node): string {
+  const shown = flatten(node.children).filter((inner) => inner.visible === node.visible && inner.children.length === 0);
+  const texts = shown.filter(({ nativeRole }) => /^(label|static|table cell)$/.test(nativeRole));
+  return normalize(texts.map(({ nativeName }) => nativeName).join(' '));
+}

@@ -1,0 +1,166 @@
+import { ancestorsOf, type AxNode, type ElementStates, type NumericValue } from '../../src/contract/accessibility';
+import type { WindowInfo } from '../../src/contract/backend';
+import type { Point, Rect } from '../../src/contract/geometry';
+import type { Progress } from '../../src/contract/progress';
+import type { Role } from '../../src/contract/roles';
+import { type App, orNothing } from './apps';
+import { type CacheItem, CoordType, type Face, type NativeRole, nativeRoles, State } from './protocol';
+
+/** Where a toolkit's coordinates are on the screen: `screen = origin + scale × coordinates`. */
+export interface Placement {
+  window: WindowInfo;
+  origin: Point;
+  scale: number;
+}
+
+/** Toolkits give a huge negative position, or a size of -1, for what is not laid out. */
+const farthest = 2 ** 30;
+
+export class Node implements AxNode {
+  readonly ref: string;
+  role: Role = 'generic';
+  alias: Role | undefined;
+  name = '';
+  visible = false;
+  unlisted = false;
+  parent: Node | undefined;
+  children: Node[] = [];
+  depth = 0;
+  text?: string;
+  value?: NumericValue;
+  attributes?: Record<string, string>;
+  actions?: string[];
+  label?: string;
+
+  /** As the toolkit gives them; `null` where it gives nothing usable. */
+  extents: Rect | null | undefined;
+  /** Set on the first node of each window or popup. */
+  placement: Placement | undefined;
+  /** Its name, role or text was made from what is inside it. */
+  dependsOnContent = false;
+  description: string | undefined;
+  faces: string[] | undefined;
+  #states: ElementStates | undefined;
+
+  static fromCache(app: App, [[, path], , , , , faces, name, role, description, states]: CacheItem): Node {
+    return Object.assign(new Node(app, path, nativeRoles[role] ?? 'unknown', name, states), { faces, description });
+  }
+
+  /** `undefined` if the object is gone. */
+  static async read(app: App, path: string, progress: Progress): Promise<Node | undefined> {
+    const [role, name, states] = await Promise.all([
+      app.call<number>(progress, path, 'Accessible', 'GetRole').catch(orNothing),
+      app.get<string>(progress, path, 'Accessible', 'Name').catch(orNothing),
+      app.call<number[]>(progress, path, 'Accessible', 'GetState').catch(orNothing),
+    ]);
+    if (role === undefined || !states) return undefined;
+    const node = new Node(app, path, nativeRoles[role] ?? 'unknown', name ?? '', states);
+    return node.is('defunct') ? undefined : node;
+  }
+
+  constructor(
+    readonly app: App,
+    readonly path: string,
+    readonly nativeRole: NativeRole,
+    readonly nativeName: string,
+    readonly nativeStates: number[],
+  ) {
+    this.ref = app.name + path;
+  }
+
+  is(state: keyof typeof State): boolean {
+    const bit = State[state];
+    return ((this.nativeStates[bit >> 5] ?? 0) & (1 << (bit & 31))) !== 0;
+  }
+
+  get password(): boolean {
+    return this.nativeRole === 'password text';
+  }
+
+  get states(): ElementStates {
+    return (this.#states ??= this.#readStates());
+  }
+
+  /** The first node of the window or popup that shows this one. */
+  get surfaceRoot(): Node | undefined {
+    return this.placement ? this : this.parent?.surfaceRoot;
+  }
+
+  get surface(): WindowInfo | undefined {
+    return this.surfaceRoot?.placement?.window;
+  }
+
+  /** The ancestors that are in the same window or popup, innermost first. */
+  get containers(): Node[] {
+    const ancestors = ancestorsOf<Node>(this);
+    return this.placement ? [] : ancestors.slice(0, ancestors.findIndex((ancestor) => ancestor.placement) + 1);
+  }
+
+  get bounds(): Rect | undefined {
+    const { extents } = this;
+    const placement = extents && this.visible && this.surfaceRoot?.placement;
+    if (!placement) return undefined;
+    const { origin, scale } = placement;
+    return {
+      x: origin.x + extents.x * scale,
+      y: origin.y + extents.y * scale,
+      width: extents.width * scale,
+      height: extents.height * scale,
+    };
+  }
+
+  /** A screen point in the toolkit's coordinates. */
+  toNative({ x, y }: Point): Point {
+    const { origin, scale } = this.surfaceRoot!.placement!;
+    return { x: Math.floor((x - origin.x) / scale), y: Math.floor((y - origin.y) / scale) };
+  }
+
+  adopt(child: Node): Node {
+    child.parent = this;
+    child.depth = this.depth + 1;
+    this.children.push(child);
+    return child;
+  }
+
+  /** `undefined` if the element lacks the method, or is gone. */
+  call<Reply>(progress: Progress, face: Face, member: string, signature?: string, ...body: unknown[]): Promise<Reply | undefined> {
+    return this.app.call<Reply>(progress, this.path, face, member, signature, ...body).catch(orNothing);
+  }
+
+  get<Value>(progress: Progress, face: Face, name: string): Promise<Value | undefined> {
+    return this.app.get<Value>(progress, this.path, face, name).catch(orNothing);
+  }
+
+  /** Some toolkits crash, or answer nonsense, when called on an interface that the element lacks. */
+  async has(face: Face, progress: Progress): Promise<boolean> {
+    this.faces ??= (await this.call<string[]>(progress, 'Accessible', 'GetInterfaces')) ?? [];
+    return this.faces.includes(`org.a11y.atspi.${face}`);
+  }
+
+  async loadExtents(progress: Progress): Promise<Rect | null> {
+    if (this.extents !== undefined) return this.extents;
+    const [x = 0, y = 0, width = 0, height = 0] =
+      (await this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates])) ?? [];
+    const sane = width > 0 && height > 0 && [x, y, width, height].every((number) => Math.abs(number) < farthest);
+    return (this.extents = sane ? { x, y, width, height } : null);
+  }
+
+  #readStates(): ElementStates {
+    const { role } = this;
+    const checkable = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role);
+    const toggle = this.nativeRole === 'toggle button';
+    const on = this.is('checked') || (toggle && this.is('pressed'));
+    // GTK 3 never calls a notebook's tab sensitive, and GTK 4 calls nothing enabled.
+    const sensitive = this.is('sensitive') || this.is('enabled');
+    return {
+      enabled: sensitive && !(this.app.traits.disabledByParent && this.parent?.states.enabled === false),
+      focused: this.is('focused'),
+      editable: this.is('editable') && !this.is('readOnly'),
+      multiline: this.is('multiline'),
+      selected: this.is('selected'),
+      checked: checkable && this.is('indeterminate') ? 'mixed' : checkable || toggle || on || this.is('checkable') ? on : undefined,
+      pressed: role === 'button' ? on || this.is('pressed') : undefined,
+      expanded: this.is('expandable') || this.is('expanded') ? this.is('expanded') : undefined,
+    };
+  }
+}

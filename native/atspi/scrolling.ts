@@ -1,0 +1,93 @@
+import { flatten } from '../../src/contract/accessibility';
+import type { WindowInfo } from '../../src/contract/backend';
+import type { Changes } from '../../src/contract/changes';
+import type { Rect } from '../../src/contract/geometry';
+import type { Progress } from '../../src/contract/progress';
+import type { Apps } from './apps';
+import { loadValue } from './details';
+import { clips, reread } from './live';
+import type { Node } from './node';
+
+type Axis = 'x' | 'y';
+const lengthOf = (rect: Rect, axis: Axis): number => (axis === 'x' ? rect.width : rect.height);
+const scrollAnywhere = 6;
+const layoutMs = 500;
+
+export class Scrolling {
+  readonly #apps: Apps;
+  readonly #changes: Changes;
+
+  constructor(apps: Apps, changes: Changes) {
+    this.#apps = apps;
+    this.#changes = changes;
+  }
+
+  /** The node that holds the position of a pane's scroll bar, with its value loaded. */
+  async barOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<Node | undefined> {
+    // Qt wraps each bar in a widget, and GTK 4 keeps the value in a child of the bar.
+    const fresh = await reread(pane, { maxDepth: pane.depth + 2 }, windows, this.#apps, progress);
+    const own = (bar: Node): boolean => bar.parent === fresh || (Boolean(pane.app.traits.parentsClip) && bar.parent!.children.length === 1);
+    for (const bar of flatten(fresh?.children ?? []).filter((node) => node.nativeRole === 'scroll bar' && own(node))) {
+      const extents = await bar.loadExtents(progress);
+      if (!extents || (extents.width > extents.height ? 'x' : 'y') !== axis) continue;
+      for (const holder of [bar, ...bar.children]) {
+        await loadValue(holder, progress);
+        if (holder.value) return holder;
+      }
+    }
+    return undefined;
+  }
+
+  /** Gives whether anything moved. */
+  async reveal(node: Node, windows: WindowInfo[], progress: Progress): Promise<boolean> {
+    if (node.app.traits.web) {
+      const asked = await node.call<boolean>(progress, 'Component', 'ScrollTo', 'u', scrollAnywhere);
+      return Boolean(asked) && (await this.#moved(node, windows, progress)) !== undefined;
+    }
+    let current = node;
+    for (const index of node.containers.keys()) {
+      for (const axis of ['y', 'x'] as const) current = await this.#revealIn(current, index, axis, windows, progress);
+    }
+    return current !== node;
+  }
+
+  /** Scrolls one container along one axis until the element is in its middle. Gives the element as it is then. */
+  async #revealIn(start: Node, level: number, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<Node> {
+    let node = start;
+    // A bar counts in pixels in some views and in rows in others, so the unit is learnt from the first move.
+    let unitsPerPixel = 1;
+    for (let tries = 0; tries < 4; tries++) {
+      const pane = node.containers[level]!;
+      const distance = clips(pane) && node.extents && pane.extents ? distanceToShow(node.extents, pane.extents, axis) : 0;
+      const bar = distance === 0 ? undefined : await this.barOf(pane, axis, windows, progress);
+      if (!bar?.value) break;
+      const { now, min, max } = bar.value;
+      const wanted = Math.round(Math.min(max, Math.max(min, now + distance * unitsPerPixel)));
+      if (wanted === Math.round(now)) break;
+      await bar.app.setNumber(progress, bar.path, 'Value', 'CurrentValue', wanted);
+      const after = await this.#moved(node, windows, progress);
+      if (!after?.extents) break;
+      unitsPerPixel = Math.abs((wanted - now) / (node.extents![axis] - after.extents[axis] || 1));
+      node = after;
+    }
+    return node;
+  }
+
+  /** Toolkits lay out at their next frame. */
+  #moved(node: Node, windows: WindowInfo[], progress: Progress): Promise<Node | undefined> {
+    return this.#changes.until(progress.within(layoutMs), async () => {
+      const now = await reread(node, undefined, windows, this.#apps, progress);
+      return now?.extents?.x === node.extents?.x && now?.extents?.y === node.extents?.y ? undefined : now;
+    });
+  }
+}
+
+/** How far a view must scroll to have the element in its middle; 0 if the element's middle is well inside already. */
+function distanceToShow(element: Rect, view: Rect, axis: Axis): number {
+  const [size, room] = [lengthOf(element, axis), lengthOf(view, axis)];
+  const offset = element[axis] - view[axis];
+  // The view's extents include its scroll bars.
+  const bar = 20;
+  const shown = size > room - bar ? offset <= room / 2 && offset + size >= room / 2 : offset >= 0 && offset + size <= room - bar;
+  return shown ? 0 : offset + size / 2 - room / 2;
+}

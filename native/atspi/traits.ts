@@ -1,0 +1,77 @@
+/** All that is special about a toolkit's accessibility. */
+export interface Traits {
+  /** With `window`, its screen coordinates are unusable, and its popovers' coordinates do not say where they opened. */
+  coordinates: 'screen' | 'window';
+  /**
+   * How it says that an element is laid out:
+   * - `state`: by the VISIBLE state;
+   * - `showing`: by the SHOWING state, which it also drops from what is scrolled out of view;
+   * - `size`: only by a size, and it keeps the size of a page that it no longer shows.
+   */
+  visibility: 'state' | 'showing' | 'size';
+  /** `native` asks the app what is at a point. The others name the first child there, not the topmost. */
+  hitTest: 'native' | 'geometry';
+  /** Its answer to a hit test is a guess, and the true one is to be had by asking again after this long. */
+  hitTestLagMs?: number;
+  /** Every widget cuts off its children, and scroll panes have no role of their own. */
+  parentsClip?: boolean;
+  /** The children of a disabled widget say that they are enabled. */
+  disabledByParent?: boolean;
+  /** It shows a web page: ARIA roles are in attributes, names are complete, and it can scroll to an element. */
+  web?: boolean;
+  /** All text is in the names of leaves, so only fields need a call to read it. */
+  textInLeaves?: boolean;
+  /** A window's page is published some time after the window. */
+  latePage?: boolean;
+  /** Where a widget has no name it gives its class, and it may give a name twice over. */
+  classNames?: boolean;
+  /** A label gives its text only when asked for its exact length. */
+  exactTextRange?: boolean;
+  /** A menu item with a submenu has the role of a menu. */
+  itemsAreMenus?: boolean;
+  /** A combo box is named by its current choice. */
+  choiceAsName?: boolean;
+  /** Setting the text of a one-line field skips the signal that apps use for edits by a person. */
+  silentSetText?: boolean;
+  /** An id is the path of object names down to the widget. */
+  idIsPath?: boolean;
+}
+
+const table = {
+  gtk3: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true },
+  gtk4: {
+    coordinates: 'window',
+    visibility: 'size',
+    hitTest: 'native',
+    disabledByParent: true,
+    classNames: true,
+    exactTextRange: true,
+  },
+  qt: {
+    coordinates: 'screen',
+    visibility: 'state',
+    hitTest: 'geometry',
+    parentsClip: true,
+    choiceAsName: true,
+    silentSetText: true,
+    idIsPath: true,
+  },
+  chromium: {
+    coordinates: 'screen',
+    visibility: 'state',
+    hitTest: 'native',
+    hitTestLagMs: 6,
+    web: true,
+    textInLeaves: true,
+    latePage: true,
+  },
+  webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true },
+  other: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true },
+} satisfies Record<string, Traits>;
+
+export function traitsOf(toolkit: string, version: string): Traits {
+  if (/^gtk$/i.test(toolkit)) return Number.parseInt(version, 10) >= 4 ? table.gtk4 : table.gtk3;
+  if (/^qt$/i.test(toolkit)) return table.qt;
+  if (/^chromium$/i.test(toolkit)) return table.chromium;
+  return /^webkit/i.test(toolkit) ? table.webkit : table.other;
+}

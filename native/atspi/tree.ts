@@ -1,0 +1,105 @@
+import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
+import type { WindowInfo } from '../../src/contract/backend';
+import type { Progress } from '../../src/contract/progress';
+import { type App, type Apps, isOutage } from './apps';
+import type { Node } from './node';
+import { type Reference, rootPath } from './protocol';
+import { placeFrames, placePopups } from './surfaces';
+import { interpretOffline, Walk } from './walk';
+
+/** How long after a window first appears its page may still be on its way. */
+const pageDueMs = 10_000;
+
+/** Reads the trees of windows. */
+export class TreeReader {
+  readonly #apps: Apps;
+  /** When each window was first seen without a page; -Infinity once it has had one. */
+  readonly #pageAwaited = new Map<number, number>();
+
+  constructor(apps: Apps) {
+    this.#apps = apps;
+  }
+
+  /** `onSilence` is called if an app gives no first answer by the deadline. */
+  async read(wanted: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress, onSilence: () => never): Promise<AxTree> {
+    const pids = [...new Set(wanted.map(({ pid }) => pid))];
+    const roots: Node[] = [];
+    let walk: Walk | undefined;
+    let failed: string | undefined;
+    try {
+      const tops = await progress.race(Promise.all(pids.map((pid) => this.#topLevelsOf(pid, progress))), onSilence);
+      const budget = progress.within(options.maxMs);
+      const current = (walk = new Walk(this.#apps, options, budget));
+      const reading = Promise.all(
+        pids.map((pid, index) => this.#readProcess(current, tops[index]!, all.filter((window) => window.pid === pid), wanted, roots, budget)),
+      );
+      await budget.race(reading, () => (current.truncated = 'time'));
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+      if (walk && error.kind === 'Late') walk.truncated = 'time';
+      else failed = `the app left the accessibility bus (${error.message})`;
+    }
+    if (failed || walk?.truncated === 'time') interpretOffline(flatten(roots));
+
+    const missing = wanted.filter((window) => {
+      const root = roots.find(({ surface }) => surface === window);
+      return window.kind !== 'popup' && window.kind !== 'hint' && (!root || this.#awaitsPage(root, window));
+    });
+    if (missing.length > 0) this.#apps.changed();
+    return { roots: roots.sort((a, b) => a.surface!.age - b.surface!.age), truncated: walk?.truncated, failed, missing };
+  }
+
+  async #topLevelsOf(pid: number, progress: Progress): Promise<[App, string[]][]> {
+    return Promise.all(
+      (await this.#apps.ofProcess(pid)).map(async (app) => {
+        await app.introduce();
+        const children = await app.call<Reference[]>(progress, rootPath, 'Accessible', 'GetChildren');
+        return [app, children.map(([, path]) => path)];
+      }),
+    );
+  }
+
+  async #readProcess(walk: Walk, tops: [App, string[]][], windows: WindowInfo[], wanted: WindowInfo[], roots: Node[], progress: Progress): Promise<void> {
+    const showing = async (app: App, paths: string[]): Promise<Node[]> => {
+      const nodes = await Promise.all(paths.map(async (path) => walk.read(app, path)));
+      // A minimised window is visible but not showing.
+      const frames = nodes.filter((node): node is Node => node !== undefined && (node.is('showing') || node.is('visible')));
+      await Promise.all(frames.map((frame) => frame.loadExtents(progress)));
+      return frames;
+    };
+    const take = async (frames: Node[], candidates: WindowInfo[]): Promise<Node[]> => {
+      placeFrames(frames, candidates);
+      const placed = frames.filter(({ surface }) => surface && wanted.includes(surface));
+      for (const frame of placed) frame.visible = true;
+      roots.push(...placed);
+      await walk.expand(placed);
+      return placed;
+    };
+
+    await Promise.all(tops.map(async ([app, paths]) => paths.length > 0 && walk.readBulk(app)));
+    const frames = (await Promise.all(tops.map(([app, paths]) => showing(app, paths)))).flat();
+    const own = await take(frames, windows);
+
+    let popups = windows.filter((window) => window.kind === 'popup' && !frames.some(({ surface }) => surface === window));
+    if (popups.length > 0) popups = await placePopups(own, popups, progress);
+    if (popups.length > 0) {
+      const shown = await Promise.all(tops.map(([app]) => showing(app, app.lastShown.filter((path) => !walk.has(app, path)))));
+      const strays = shown.flat().filter(({ nativeRole }) => /menu$|^list|^table|^tree|^window|^frame|^filler/.test(nativeRole));
+      // A submenu is announced too, but belongs under the menu that opened it.
+      for (let popup; (popup = popups.shift()); ) {
+        const found = await take(strays.filter((stray) => !walk.has(stray.app, stray.path)), [popup]);
+        own.push(...found);
+        popups = await placePopups(found, popups, progress);
+      }
+    }
+    await walk.interpret(own);
+  }
+
+  #awaitsPage(root: Node, { id, kind }: WindowInfo): boolean {
+    const since = this.#pageAwaited.get(id) ?? performance.now();
+    if (!root.app.traits.latePage || kind !== 'normal' || performance.now() - since > pageDueMs) return false;
+    const there = flatten([root]).some((node) => node.nativeRole === 'document web' && !node.is('busy') && node.children.length > 0);
+    this.#pageAwaited.set(id, there ? -Infinity : since);
+    return !there;
+  }
+}

@@ -1,0 +1,149 @@
+import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
+import type { Progress } from '../../src/contract/progress';
+import { type App, type Apps, orNothing } from './apps';
+import { assignRole, vagueOnTheWeb } from './aria-roles';
+import { loadAttributes } from './details';
+import { assignName, nameByLabel, wantsLabel } from './names';
+import { Node } from './node';
+import { type CacheItem, nullPath, type Reference } from './protocol';
+import { assignVisibility } from './visibility';
+
+/** A view that makes its rows on demand may claim billions. Beyond this many, none is listed. */
+const mostItems = 5000;
+
+interface Bulk {
+  items: Map<string, CacheItem>;
+  byParent: Map<string, CacheItem[]>;
+}
+
+/** One reading of a tree, a level at a time: from the app's bulk answer where that is whole, else by pipelined calls. */
+export class Walk {
+  truncated: AxTree['truncated'];
+  readonly #apps: Apps;
+  readonly #options: Omit<WalkOptions, 'maxMs'>;
+  readonly #progress: Progress;
+  readonly #bulk = new Map<App, Bulk>();
+  readonly #seen = new Set<string>();
+
+  constructor(apps: Apps, options: Omit<WalkOptions, 'maxMs'>, progress: Progress) {
+    this.#apps = apps;
+    this.#options = options;
+    this.#progress = progress;
+  }
+
+  /** Asks an app for all its nodes in one call. Worth it for a window, not for a few nodes. */
+  async readBulk(app: App): Promise<void> {
+    const answer = await app.call<CacheItem[]>(this.#progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems').catch(orNothing);
+    // Old bridges answer in another layout, with a list of children in place of the index.
+    const items = answer?.filter((item) => typeof item[3] === 'number') ?? [];
+    const bulk: Bulk = { items: new Map(), byParent: new Map() };
+    for (const item of items) {
+      bulk.items.set(item[0][1], item);
+      const siblings = bulk.byParent.get(item[2][1]);
+      if (siblings) siblings.push(item);
+      else bulk.byParent.set(item[2][1], [item]);
+    }
+    this.#bulk.set(app, bulk);
+  }
+
+  /** `undefined` if the object is gone. */
+  read(app: App, path: string): Node | Promise<Node | undefined> {
+    const item = this.#bulk.get(app)?.items.get(path);
+    return item ? Node.fromCache(app, item) : Node.read(app, path, this.#progress);
+  }
+
+  has(app: App, path: string): boolean {
+    return this.#seen.has(app.name + path);
+  }
+
+  /** Reads everything below `roots`, whose own visibility must be set. */
+  async expand(roots: Node[]): Promise<void> {
+    const { hidden, maxDepth } = this.#options;
+    for (const root of roots) this.#seen.add(root.ref);
+    for (let level = roots; level.length > 0; ) {
+      const lists = await settled(level.map((node) => this.#childrenOf(node)));
+      if (level.some((node, index) => node.depth >= maxDepth && lists[index]!.length > 0)) this.truncated ??= 'depth';
+      const families = await settled(level.map((node, index) => (node.depth < maxDepth ? this.#readAll(node, lists[index]!) : [])));
+      if (this.truncated === 'time') return;
+      const next = level.flatMap((node, index) => families[index]!.flatMap((child) => (child ? node.adopt(child) : [])));
+      await assignVisibility(next, this.#progress);
+      if (!hidden) for (const node of level) node.children = node.children.filter((child) => child.visible);
+      level = hidden ? next : next.filter((node) => node.visible);
+    }
+  }
+
+  /** Gives the nodes their ARIA roles and clean names. */
+  async interpret(roots: Node[]): Promise<void> {
+    const nodes = flatten(roots);
+    const vague = nodes.filter((node) => node.app.traits.web && node.visible && vagueOnTheWeb.has(node.nativeRole) && inPage(node));
+    await Promise.all(vague.map((node) => loadAttributes(node, this.#progress)));
+    interpretOffline(nodes);
+    await Promise.all(nodes.filter(wantsLabel).map((node) => nameByLabel(node, this.#apps, this.#progress)));
+  }
+
+  #childrenOf(node: Node): Reference[] | Promise<Reference[]> {
+    if (node.is('managesDescendants') || (!node.app.traits.web && /^(table|tree table|tree)$/.test(node.nativeRole))) {
+      return this.#itemsOf(node);
+    }
+    const bulk = this.#bulk.get(node.app);
+    const count = bulk?.items.get(node.path)?.[4];
+    if (count === 0) return [];
+    const claimed = bulk?.byParent.get(node.path);
+    // The bulk answer lacks some nodes and misplaces others, such as a window's title bar. It is believed only where
+    // the children fill their parent's count exactly.
+    if (claimed && claimed.length === count && node.parent) {
+      const ordered = claimed.toSorted((a, b) => a[3] - b[3]);
+      if (ordered.every((item, index) => item[3] === index)) return ordered.map((item) => item[0]);
+    }
+    return this.#askChildren(node);
+  }
+
+  async #itemsOf(view: Node): Promise<Reference[]> {
+    const count = this.#options.items ? ((await view.get<number>(this.#progress, 'Accessible', 'ChildCount')) ?? 0) : -1;
+    view.unlisted = count < 0 || count > mostItems;
+    return view.unlisted ? [] : this.#askChildren(view);
+  }
+
+  async #askChildren(node: Node): Promise<Reference[]> {
+    return (await node.call<Reference[]>(this.#progress, 'Accessible', 'GetChildren')) ?? [];
+  }
+
+  #readAll(parent: Node, children: Reference[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {
+    const reads: (Node | Promise<Node | undefined>)[] = [];
+    for (const [bus, path] of children) {
+      // A node that is met twice is listed once, which also ends a cycle.
+      if (path === nullPath || this.#seen.has(bus + path)) continue;
+      if (this.#seen.size >= this.#options.maxNodes) {
+        this.truncated ??= 'nodes';
+        break;
+      }
+      this.#seen.add(bus + path);
+      reads.push(bus === parent.app.name ? this.read(parent.app, path) : this.#readEmbedded(this.#apps.named(bus), path));
+    }
+    return settled(reads);
+  }
+
+  /** A part of the window that another process draws, as WebKit's web process does. */
+  async #readEmbedded(app: App, path: string): Promise<Node | undefined> {
+    await app.introduce();
+    if (!this.#bulk.has(app) && this.#bulk.size > 0) await this.readBulk(app);
+    return this.read(app, path);
+  }
+}
+
+/** The part of `interpret` that needs no call, for a walk that ran out of time. */
+export function interpretOffline(nodes: Node[]): void {
+  for (const node of nodes) {
+    assignRole(node);
+    assignName(node);
+  }
+}
+
+function inPage({ parent }: Node): boolean {
+  return parent !== undefined && (parent.nativeRole === 'document web' || inPage(parent));
+}
+
+/** `Promise.all`, without its cost where nothing is a promise. */
+function settled<T>(values: (T | Promise<T>)[]): T[] | Promise<T[]> {
+  return values.some((value) => value instanceof Promise) ? Promise.all(values) : (values as T[]);
+}

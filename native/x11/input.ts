@@ -1,0 +1,172 @@
+import type { Aim, Delivery, Gesture, InputBackend } from '../../src/contract/backend';
+import { contains, intersect, type Point } from '../../src/contract/geometry';
+import { Progress } from '../../src/contract/progress';
+import { Undo } from '../../src/contract/undo';
+import { Attention, openCovers } from './background';
+import type { DisplayAddress, XConnection } from './connection';
+import { X11Gesture } from './gesture';
+import { KeyboardLayout } from './keyboard-layout';
+import { createHiddenWindow, readProperty } from './properties';
+import { coreKeyboard, corePointer } from './protocol';
+import * as request from './requests';
+import { Seat } from './seat';
+import { openSecondSeat } from './second-seat';
+import type { X11Windows } from './windows';
+
+const settleMs = 1000;
+const keycodeWithNoSymbol = 8;
+
+export interface InputHost {
+  address: DisplayAddress;
+  /** Gives the keyboard with this device id the layout of the first. */
+  copyLayoutTo(device: number): Promise<void>;
+}
+
+interface Background {
+  seat: Seat;
+  attention: Attention;
+  layoutNames?: string;
+}
+
+/** Real input through XTEST: on the display's own seat in the foreground, on a second seat in the background. */
+export class X11Input implements InputBackend {
+  readonly deliveries = ['foreground', 'background'] as const;
+  readonly #x: XConnection;
+  readonly #windows: X11Windows;
+  readonly #host: InputHost;
+  readonly #first: Seat;
+  readonly #layout: KeyboardLayout;
+  readonly #grabProbe: number;
+  #second: Background | undefined;
+
+  static async open(x: XConnection, windows: X11Windows, host: InputHost): Promise<X11Input> {
+    const first = new Seat(x, corePointer, coreKeyboard);
+    await Promise.all([x.ask(request.useKeyboardExtension, 1, 0), first.watchForPerson()]);
+    await wake(first);
+    return new X11Input(first, windows, host);
+  }
+
+  private constructor(first: Seat, windows: X11Windows, host: InputHost) {
+    this.#x = first.x;
+    this.#first = first;
+    this.#windows = windows;
+    this.#host = host;
+    this.#layout = new KeyboardLayout(first.x, windows);
+    this.#grabProbe = createHiddenWindow(first.x);
+  }
+
+  begin(aim: Aim, progress: Progress): Promise<Gesture> {
+    const undo = new Undo();
+    return undo.unlessFails(() =>
+      aim.delivery === 'foreground' ? this.#inForeground(aim, undo) : this.#inBackground(aim, undo, progress),
+    );
+  }
+
+  async rest(): Promise<void> {
+    await this.#second?.attention.withdraw();
+  }
+
+  pointer(): Promise<Point> {
+    return this.#first.position();
+  }
+
+  async grabbed(): Promise<Delivery | undefined> {
+    // A grab on a window that is not shown always fails, and its status tells whether another client has the pointer.
+    const [asynchronous, alreadyGrabbed] = [1, 1];
+    const isGrabbed = async ({ x }: Seat): Promise<boolean> =>
+      (await x.ask(request.grabPointer, 0, this.#grabProbe, 0, asynchronous, asynchronous, 0, 0, 0))[1] === alreadyGrabbed;
+    if (await isGrabbed(this.#first)) return 'foreground';
+    return this.#second && (await isGrabbed(this.#second.seat)) ? 'background' : undefined;
+  }
+
+  close(): void {
+    this.#second?.seat.x.close();
+  }
+
+  async #inForeground({ targets }: Aim, undo: Undo): Promise<Gesture> {
+    const seat = this.#first;
+    const state = await seat.keyboardState();
+    undo.add(() => seat.flush());
+    if (state.heldModifiers !== 0) await this.#liftPersonsModifiers(undo);
+    return new X11Gesture({
+      seat,
+      state,
+      undo,
+      layout: this.#layout,
+      keyboards: [seat.x],
+      beforeKeys: async () => {},
+      reader: async () => {
+        const [focused, windows] = await Promise.all([this.#windows.focused(), this.#windows.list()]);
+        return targets[0] ?? windows.find(({ id }) => id === focused);
+      },
+    });
+  }
+
+  async #liftPersonsModifiers(undo: Undo): Promise<void> {
+    const seat = this.#first;
+    const [down, modifiers] = await Promise.all([seat.x.ask(request.queryKeymap), seat.x.ask(request.getModifierMapping)]);
+    const ours = [...seat.held.values()].flatMap(({ keycode, modifierKeycodes }) => [keycode, ...modifierKeycodes]);
+    const theirs = [...new Set(modifiers.subarray(32))].filter(
+      (keycode) => down[8 + (keycode >> 3)]! & (1 << (keycode & 7)) && !ours.includes(keycode),
+    );
+    const { foreignEvents } = seat;
+    for (const keycode of theirs) seat.key(keycode, false);
+    undo.add(async () => {
+      await seat.flush();
+      // If they have touched the keyboard since, they may have let go, and a press of ours would stick.
+      if (seat.foreignEvents === foreignEvents) for (const keycode of theirs) seat.key(keycode, true);
+    });
+  }
+
+  async #inBackground({ targets, covers }: Aim, undo: Undo, progress: Progress): Promise<Gesture> {
+    const second = await this.#openSecond();
+    const { seat, attention } = second;
+    undo.add(() => seat.flush());
+    await openCovers(seat.x, this.#windows, covers, undo);
+    await attention.turnTo(targets);
+    // Apps look at what is under the pointer as they handle an event, so the covers stay open until they have.
+    undo.add(async () => {
+      await seat.flush();
+      for (const target of targets) await this.#windows.acknowledge(target, new Progress(settleMs, progress.signal));
+    });
+    const { group } = await this.#first.keyboardState();
+    const state = { ...(await seat.keyboardState()), group };
+    return new X11Gesture({
+      seat,
+      state,
+      undo,
+      layout: this.#layout,
+      // An app reads the first keyboard's map, or its own seat's, depending on its toolkit.
+      keyboards: [this.#x, seat.x],
+      reader: async () => targets[0],
+      beforeKeys: async () => {
+        await this.#copyLayout(second);
+        seat.setLocks(state.locks, group);
+        const area = targets[0] && intersect(targets[0].content, { x: 0, y: 0, ...this.#x.screen });
+        if (area && !contains(area, await seat.position())) seat.move({ x: area.x + 1, y: area.y + 1 });
+      },
+    });
+  }
+
+  async #openSecond(): Promise<Background> {
+    if (this.#second) return this.#second;
+    const seat = await openSecondSeat(this.#host.address);
+    this.#second = { seat, attention: new Attention(seat, this.#windows) };
+    return this.#second;
+  }
+
+  async #copyLayout(second: Background): Promise<void> {
+    const names = (await readProperty(this.#x, this.#x.root, '_XKB_RULES_NAMES')).data.toString();
+    if (names === second.layoutNames) return;
+    await this.#host.copyLayoutTo(second.seat.keyboard);
+    await wake(second.seat);
+    second.layoutNames = names;
+  }
+}
+
+/** A master keyboard takes over its device's map and state at that device's first key, which would garble that key. */
+async function wake(seat: Seat): Promise<void> {
+  seat.key(keycodeWithNoSymbol, true);
+  seat.key(keycodeWithNoSymbol, false);
+  await seat.flush();
+}

@@ -1,0 +1,49 @@
+import { type DisplayAddress, XConnection } from './connection';
+import { createHiddenWindow } from './properties';
+import * as request from './requests';
+import { Seat } from './seat';
+
+const seatName = 'Deskwright';
+const [masterPointer, allMasterDevices, addMaster] = [1, 1, 1];
+
+/**
+ * Adds a second master pointer and keyboard, with a connection whose input goes through them. The pair lasts as long
+ * as the display: removing it crashes GTK apps that still have its events queued.
+ */
+export async function openSecondSeat(address: DisplayAddress): Promise<Seat> {
+  const x = await XConnection.open(address);
+  try {
+    await Promise.all([x.ask(request.inputVersion, 2, 2), x.ask(request.useKeyboardExtension, 1, 0)]);
+    const { pointer, keyboard } = (await findPair(x)) ?? (await addPair(x));
+    x.send(request.setClientPointer, createHiddenWindow(x), pointer);
+    await x.sync();
+    return new Seat(x, pointer, keyboard);
+  } catch (error) {
+    x.close();
+    throw error;
+  }
+}
+
+async function addPair(x: XConnection): Promise<{ pointer: number; keyboard: number }> {
+  const change = Buffer.alloc(8 + Math.ceil(seatName.length / 4) * 4);
+  change.writeUInt16LE(addMaster, 0);
+  change.writeUInt16LE(change.length / 4, 2);
+  change.writeUInt16LE(seatName.length, 4);
+  // Core events on, and enabled. Tk takes only core events, and Xvfb 21.1 crashes on a pair that sends none.
+  change.fill(1, 6, 8);
+  change.write(seatName, 8);
+  x.send(request.changeHierarchy, 1, change);
+  return (await findPair(x))!;
+}
+
+async function findPair(x: XConnection): Promise<{ pointer: number; keyboard: number } | undefined> {
+  const reply = await x.ask(request.queryDevice, allMasterDevices);
+  for (let at = 32; at < reply.length; ) {
+    const [id, type, paired, classes, nameLength] = [0, 2, 4, 6, 8].map((field) => reply.readUInt16LE(at + field));
+    const name = reply.toString('utf8', at + 12, at + 12 + nameLength!);
+    if (type === masterPointer && name === `${seatName} pointer`) return { pointer: id!, keyboard: paired! };
+    at += 12 + Math.ceil(nameLength! / 4) * 4;
+    for (let index = 0; index < classes!; index++) at += reply.readUInt16LE(at + 2) * 4;
+  }
+  return undefined;
+}

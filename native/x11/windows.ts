@@ -1,0 +1,164 @@
+import type { WindowBackend, WindowChange, WindowInfo } from '../../src/contract/backend';
+import type { Changes } from '../../src/contract/changes';
+import { type Rect, type Size, translate } from '../../src/contract/geometry';
+import type { Progress } from '../../src/contract/progress';
+import { Refusal } from '../../src/contract/refusal';
+import { ignoreXError, type XConnection } from './connection';
+import { Paints } from './paints';
+import { answersPing, ping } from './ping';
+import { createHiddenWindow, readWords, selectEvents, tellWindowManager } from './properties';
+import { type AtomName, EventMask, EventType, typeOf } from './protocol';
+import { getInputFocus, getSelectionOwner } from './requests';
+import { ancestry, readWindows, watchedProperties, type XWindow } from './window-reader';
+
+/** EWMH: the request comes from a tool that speaks for the user, so focus-stealing prevention does not apply. */
+const fromPager = 2;
+
+/** The windows of an EWMH desktop. The list is read again only after an event says that it may have changed. */
+export class X11Windows implements WindowBackend {
+  readonly screen: Size;
+  readonly #x: XConnection;
+  readonly #paints: Paints;
+  readonly #watched = new Set<number>();
+  #list: Promise<XWindow[]> | undefined;
+  #probe: number | undefined;
+  #lastFocus = { window: 0, ancestry: [] as number[] };
+
+  static async open(x: XConnection, changes: Changes): Promise<X11Windows> {
+    const windows = new X11Windows(x, changes);
+    await windows.#paints.start();
+    return windows;
+  }
+
+  private constructor(x: XConnection, changes: Changes) {
+    this.#x = x;
+    this.#paints = new Paints(x);
+    this.screen = x.screen;
+    const properties = new Set(watchedProperties.map((name) => x.atoms[name]));
+    selectEvents(x, x.root, EventMask.StructureNotify | EventMask.SubstructureNotify | EventMask.PropertyChange);
+    x.onEvent((event) => {
+      const type = typeOf(event);
+      if (type === EventType.DestroyNotify) {
+        this.#watched.delete(event.readUInt32LE(8));
+        this.#paints.forget(event.readUInt32LE(8));
+      }
+      const structural = type >= EventType.DestroyNotify && type <= EventType.CirculateNotify;
+      if (structural || (type === EventType.PropertyNotify && properties.has(event.readUInt32LE(8)))) {
+        this.#list = undefined;
+        this.#lastFocus.window = 0;
+        changes.notify();
+      } else if (type === EventType.FocusIn) {
+        changes.notify();
+      }
+    });
+  }
+
+  async list(): Promise<XWindow[]> {
+    if (this.#list) await this.#x.sync();
+    return (this.#list ??= readWindows(this.#x, (id) => this.#watch(id)));
+  }
+
+  /** The window as it is now. */
+  async find({ id }: WindowInfo): Promise<XWindow> {
+    const window = (await this.list()).find((candidate) => candidate.id === id);
+    if (!window) throw new Refusal('window_not_found', `Window ${id} has closed. List the windows again.`);
+    return window;
+  }
+
+  /** A window of the window manager's own, once one runs. */
+  async manager(): Promise<number | undefined> {
+    return (await readWords(this.#x, this.#x.root, '_NET_SUPPORTING_WM_CHECK'))[0];
+  }
+
+  /** Asks the window manager a harmless question, and gives whether it has answered this or an earlier asking. */
+  async managerAnswers(): Promise<boolean> {
+    const x = this.#x;
+    if (!this.#probe) selectEvents(x, (this.#probe = createHiddenWindow(x)), EventMask.PropertyChange);
+    if ((await readWords(x, this.#probe, '_NET_FRAME_EXTENTS')).length > 0) return true;
+    tellWindowManager(x, this.#probe, '_NET_REQUEST_FRAME_EXTENTS', []);
+    return false;
+  }
+
+  /** A window of the compositor's own, once one runs. */
+  async compositor(): Promise<number | undefined> {
+    return (await this.#x.ask(getSelectionOwner, this.#x.atoms._NET_WM_CM_S0)).readUInt32LE(8) || undefined;
+  }
+
+  async focused(): Promise<number | undefined> {
+    const window = (await this.#x.ask(getInputFocus)).readUInt32LE(8);
+    const pointerRoot = 1;
+    if (window <= pointerRoot) return undefined;
+    // GTK gives the focus to a hidden child of its window.
+    if (window !== this.#lastFocus.window) {
+      this.#lastFocus = { window, ancestry: (await ancestry(this.#x, window).catch(ignoreXError)) ?? [] };
+    }
+    const { ancestry: holders } = this.#lastFocus;
+    return (await (this.#list ?? this.list())).find(({ id }) => holders.includes(id))?.id;
+  }
+
+  async request({ id, bounds }: WindowInfo, change: WindowChange): Promise<void> {
+    const x = this.#x;
+    const tell = (type: AtomName, ...data: number[]): void => tellWindowManager(x, id, type, data);
+    const setState = (on: boolean, first: AtomName, second?: AtomName): void =>
+      tell('_NET_WM_STATE', Number(on), x.atoms[first], second ? x.atoms[second] : 0, fromPager);
+    switch (change.type) {
+      case 'activate':
+        tell('_NET_ACTIVE_WINDOW', fromPager, 0, 0);
+        break;
+      case 'minimize':
+        tell('WM_CHANGE_STATE', 3);
+        break;
+      case 'maximize':
+      case 'restore':
+        setState(change.type === 'maximize', '_NET_WM_STATE_MAXIMIZED_HORZ', '_NET_WM_STATE_MAXIMIZED_VERT');
+        break;
+      case 'alwaysOnTop':
+        setState(change.on, '_NET_WM_STATE_ABOVE');
+        break;
+      case 'close':
+        tell('_NET_CLOSE_WINDOW', 0, fromPager);
+        break;
+      case 'frame': {
+        // Static gravity places the app's own area, not the decorations around it.
+        const [staticGravity, allFourValues] = [10, 0xf00];
+        const to = { ...bounds, ...change.bounds };
+        tell('_NET_MOVERESIZE_WINDOW', staticGravity | allFourValues | (fromPager << 12), to.x, to.y, to.width, to.height);
+      }
+    }
+    await x.sync();
+  }
+
+  async canAcknowledge(window: WindowInfo): Promise<boolean> {
+    return (await this.#pingable(window)) !== undefined;
+  }
+
+  async acknowledge(window: WindowInfo, progress: Progress): Promise<'read' | 'late' | 'never'> {
+    // If the input closed the window, another window of the same client can speak for it.
+    const tried = new Set<number>();
+    for (let target; (target = await this.#pingable(window, tried)); tried.add(target.id)) {
+      const answer = await ping(this.#x, target.id, progress);
+      if (answer !== 'gone') return answer === 'echoed' ? 'read' : 'late';
+    }
+    const open = (await this.list()).some(({ id }) => id === window.id);
+    return open && tried.size === 0 ? 'never' : 'read';
+  }
+
+  sincePainted({ id, bounds }: WindowInfo, area: Rect): number {
+    return this.#paints.since(id, translate(area, { x: -bounds.x, y: -bounds.y }));
+  }
+
+  async #pingable(window: WindowInfo, except?: Set<number>): Promise<XWindow | undefined> {
+    const sameClient = (await (this.#list ?? this.list())).filter(
+      ({ id, kind }) => ((id ^ window.id) & ~this.#x.resourceMask) === 0 && kind !== 'popup' && !except?.has(id),
+    );
+    const target = sameClient.find(({ id }) => id === window.id) ?? sameClient.at(-1);
+    return target && (await answersPing(this.#x, target)) ? target : undefined;
+  }
+
+  #watch(id: number): void {
+    if (this.#watched.has(id)) return;
+    this.#watched.add(id);
+    selectEvents(this.#x, id, EventMask.StructureNotify | EventMask.PropertyChange | EventMask.FocusChange);
+    this.#paints.watch(id);
+  }
+}

@@ -1,0 +1,133 @@
+import type { WindowInfo } from './backend';
+import type { Point, Rect } from './geometry';
+import type { Progress } from './progress';
+import type { Role } from './roles';
+
+export interface ElementStates {
+  enabled: boolean;
+  focused: boolean;
+  editable: boolean;
+  multiline: boolean;
+  selected: boolean;
+  /** Each is `undefined` on an element that cannot have it. */
+  checked: boolean | 'mixed' | undefined;
+  pressed: boolean | undefined;
+  expanded: boolean | undefined;
+}
+
+export interface NumericValue {
+  now: number;
+  min: number;
+  max: number;
+}
+
+/** What takes further calls to read. Each is absent until `load` has been asked for it, and if the element has none. */
+export interface Details {
+  /** In screen pixels. */
+  bounds: Rect;
+  /** The element's own text, with U+FFFC where a child stands in it. Never read from a password field. */
+  text: string;
+  value: NumericValue;
+  /** The toolkit's attributes, with `id` and `placeholder` under those names in every toolkit. */
+  attributes: Record<string, string>;
+  actions: string[];
+  /** The text of the label that the app ties to the element. */
+  label: string;
+}
+
+/** An element as it was when it was read. */
+export interface AxNode extends Partial<Details> {
+  /** The native identity, the same for as long as the element lives. */
+  readonly ref: string;
+  readonly role: Role;
+  /** A second role that it answers to, where toolkits and ARIA draw the line differently. */
+  readonly alias: Role | undefined;
+  readonly nativeRole: string;
+  readonly name: string;
+  readonly password: boolean;
+  readonly states: ElementStates;
+  /** It is laid out on screen, though it may be scrolled out of view or covered. */
+  readonly visible: boolean;
+  /** It has more children than are ever listed, as a spreadsheet does. */
+  readonly unlisted: boolean;
+  /** The window or popup that shows it. */
+  readonly surface: WindowInfo | undefined;
+  readonly depth: number;
+  readonly parent: AxNode | undefined;
+  readonly children: readonly AxNode[];
+}
+
+export interface WalkOptions {
+  /** Whether to go into what is not visible. */
+  hidden: boolean;
+  /** Whether to list the rows and cells of views that make them on demand. */
+  items: boolean;
+  /** Counted from the app's first answer. */
+  maxMs: number;
+  maxNodes: number;
+  maxDepth: number;
+}
+
+export interface AxTree {
+  /** One for each window and free-standing popup. */
+  roots: AxNode[];
+  /** Which budget ran out, if one did. */
+  truncated: 'time' | 'nodes' | 'depth' | undefined;
+  /** Why a part could not be read, if one could not. */
+  failed: string | undefined;
+  /** Windows whose content the app has not published, or not yet. */
+  missing: WindowInfo[];
+}
+
+/** An element read again just now, with what is needed to aim at it. */
+export interface LiveElement {
+  node: AxNode;
+  /** The part of it that no scroll pane cuts off. */
+  inView: Rect | undefined;
+}
+
+export interface AccessibilityBackend {
+  /** Why the bus cannot be used, or `undefined` if it can. */
+  probe(progress: Progress): Promise<string | undefined>;
+  /** Reads the trees of `windows` afresh. `all` is every window on the desktop. When a budget runs out it gives what it has. */
+  tree(windows: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress): Promise<AxTree>;
+  load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void>;
+  /** Reads an element again, with its bounds. `undefined` if it no longer exists. */
+  refresh(node: AxNode, all: WindowInfo[], progress: Progress): Promise<LiveElement | undefined>;
+  /** The same, with everything inside it, hidden or not. */
+  subtree(node: AxNode, all: WindowInfo[], progress: Progress): Promise<AxNode | undefined>;
+  /** The element of the same window that would take a click at `point` in place of `node`. */
+  obstacle(node: AxNode, point: Point, progress: Progress): Promise<AxNode | undefined>;
+  /** How far the element is scrolled, if it has a scroll bar for that axis. */
+  scrollRange(node: AxNode, axis: 'x' | 'y', all: WindowInfo[], progress: Progress): Promise<NumericValue | undefined>;
+  /** Whether `setText` on this element is, to its app, the same as an edit by a person. */
+  takesText(node: AxNode): boolean;
+
+  // Each of these changes the app, and gives whether the app accepted it.
+  scrollIntoView(node: AxNode, all: WindowInfo[], progress: Progress): Promise<boolean>;
+  focus(node: AxNode, progress: Progress): Promise<boolean>;
+  setText(node: AxNode, text: string, progress: Progress): Promise<boolean>;
+  setValue(node: AxNode, value: number, progress: Progress): Promise<boolean>;
+  selectText(node: AxNode, start: number, end: number, progress: Progress): Promise<boolean>;
+  /** The selected range of an element's text. */
+  selection(node: AxNode, progress: Progress): Promise<[number, number] | undefined>;
+  invoke(node: AxNode, action: string, progress: Progress): Promise<boolean>;
+}
+
+/** A node and all below it, in document order. */
+export function flatten<Node extends { children: readonly Node[] }>(roots: readonly Node[]): Node[] {
+  const found: Node[] = [];
+  for (const stack = roots.toReversed(); stack.length > 0; ) {
+    const node = stack.pop()!;
+    found.push(node);
+    for (let index = node.children.length; index-- > 0; ) stack.push(node.children[index]!);
+  }
+  return found;
+}
+
+/** The node's parent, its parent, and so on. */
+export function ancestorsOf<Node extends { parent: Node | undefined }>(node: Node): Node[] {
+  const found: Node[] = [];
+  for (let { parent } = node; parent; parent = parent.parent) found.push(parent);
+  return found;
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Backend } from './backend';
+import type { Launcher, ProcessIdentity } from './processes';
+
+const side = z.int().min(100).max(8192);
+
+export const desktopOptions = z.strictObject({
+  desktopKind: z.enum(['x11']).default('x11'),
+  desktopSize: z.strictObject({ width: side, height: side }).default({ width: 1280, height: 800 }),
+  keyboardLayout: z
+    .string()
+    .regex(/^[\w-]+(\([\w-]+\))?(,[\w-]+(\([\w-]+\))?){0,3}$/, 'expected up to four XKB layouts, such as "de" or "us,fr(bepo)"')
+    .default('us'),
+  compositor: z.union([z.boolean(), z.literal('picom')], 'expected true, false or "picom"').default(false),
+  homeTemplate: z.string().optional(),
+  timezoneId: z.string().optional(),
+});
+
+export type DesktopOptions = z.input<typeof desktopOptions>;
+export type DesktopSettings = z.output<typeof desktopOptions>;
+
+/** A running desktop, of any kind. */
+export interface DesktopHost {
+  readonly backend: Backend;
+  readonly launcher: Launcher;
+  readonly home: string;
+  /** The environment in which a program opens on this desktop. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The file that holds the output of the desktop's own programs. */
+  readonly logFile: string;
+  /** Every process that the desktop and its launches are known to have held. */
+  readonly processes: ProcessIdentity[];
+  /** Which part of the desktop has died, if one has. */
+  readonly fault: string | undefined;
+  /** Ends every process and removes every file. */
+  stop(): Promise<void>;
+}

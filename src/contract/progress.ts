@@ -1,0 +1,64 @@
+import { Refusal } from './refusal';
+
+const longestTimerMs = 2 ** 31 - 1;
+
+/** The deadline and abort signal of one call. Every wait in the product goes through one of these. */
+export class Progress {
+  readonly #deadline: number;
+  readonly signal: AbortSignal | undefined;
+
+  constructor(timeoutMs: number, signal?: AbortSignal) {
+    this.#deadline = performance.now() + timeoutMs;
+    this.signal = signal;
+  }
+
+  get remaining(): number {
+    return Math.max(0, this.#deadline - performance.now());
+  }
+
+  get expired(): boolean {
+    return this.remaining === 0;
+  }
+
+  /** The same call, with a deadline no later than `ms` from now. */
+  within(ms: number): Progress {
+    return new Progress(Math.min(ms, this.remaining), this.signal);
+  }
+
+  throwIfAborted(): void {
+    if (this.signal?.aborted) throw aborted();
+  }
+
+  /** Settles as `work` does, or as `late` does once the deadline has passed. */
+  race<T, Late = never>(work: Promise<T>, late: () => Late): Promise<T | Late> {
+    return new Promise((resolve, reject) => {
+      const stop = (): void => {
+        clearTimeout(timer);
+        this.signal?.removeEventListener('abort', abort);
+      };
+      const abort = (): void => {
+        stop();
+        reject(aborted());
+      };
+      const expire = (): void => {
+        stop();
+        Promise.resolve().then(late).then(resolve, reject);
+      };
+      // An answer that arrived while this process was busy is read before the deadline is called.
+      const timer = setTimeout(() => setImmediate(expire), Math.min(Math.ceil(this.remaining), longestTimerMs));
+      work.finally(stop).then(resolve, reject);
+      if (this.signal?.aborted) abort();
+      else this.signal?.addEventListener('abort', abort);
+    });
+  }
+
+  /** For gestures that need time to pass. Runs its whole length whatever the deadline; only an abort cuts it short. */
+  async pause(ms: number): Promise<void> {
+    const until = new Progress(ms, this.signal);
+    while (!until.expired) await until.race(new Promise<never>(() => {}), () => {});
+  }
+}
+
+function aborted(): Refusal {
+  return new Refusal('aborted', 'The call was cut short because its test or session has ended.');
+}

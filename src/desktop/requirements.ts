@@ -1,0 +1,76 @@
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { type Library, load, x11Libraries } from '../../native/x11/libraries';
+import { Refusal } from '../contract/refusal';
+
+/** Something that the system must provide, and the Debian or Ubuntu package that holds it. */
+export interface Requirement {
+  name: string;
+  package: string;
+  /** What it is needed for, if not for every desktop. */
+  onlyFor?: string;
+  present(): boolean;
+}
+
+/** The file that running `command` would run. */
+export function findProgram(command: string, path = process.env.PATH ?? '', cwd = '.'): string | undefined {
+  const candidates = command.includes('/') ? [resolve(cwd, command)] : path.split(delimiter).map((folder) => resolve(folder, command));
+  return candidates.find((file) => succeeds(() => accessSync(file, constants.X_OK)) && statSync(file).isFile());
+}
+
+function succeeds(attempt: () => unknown): boolean {
+  try {
+    attempt();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function program(name: string, from: string, onlyFor?: string): Requirement {
+  return { name, package: from, onlyFor, present: () => findProgram(name) !== undefined };
+}
+
+function dataFile(name: string, file: string, from: string): Requirement {
+  const folders = [...(process.env.XDG_DATA_DIRS?.split(delimiter) ?? []), '/usr/local/share', '/usr/share'];
+  return { name, package: from, present: () => folders.some((folder) => existsSync(join(folder, file))) };
+}
+
+export const compositorProgram = program('picom', 'picom', 'the compositor option');
+
+/** Debian's own Python, which another on the PATH must not stand in for: it alone is sure to find python3-tk. */
+export const systemPython = '/usr/bin/python3';
+
+export const sentinelRuntime: Requirement = {
+  name: 'tkinter',
+  package: 'python3-tk',
+  onlyFor: 'the sentinel fixture',
+  present: () => spawnSync(systemPython, ['-c', 'import _tkinter'], { timeout: 10_000 }).status === 0,
+};
+
+export const desktopRequirements: Requirement[] = [
+  program('Xvfb', 'xvfb'),
+  program('setxkbmap', 'x11-xkb-utils'),
+  program('openbox', 'openbox'),
+  program('dbus-daemon', 'dbus'),
+  dataFile('the accessibility bus', 'dbus-1/services/org.a11y.Bus.service', 'at-spi2-core'),
+  dataFile('a font', 'fonts', 'fonts-dejavu-core'),
+  ...Object.entries(x11Libraries).map(([name, from]) => ({
+    name,
+    package: from,
+    present: () => succeeds(() => load(name as Library)),
+  })),
+];
+
+export const allRequirements = [...desktopRequirements, compositorProgram, sentinelRuntime];
+
+export function assertPresent(requirements: Requirement[]): void {
+  if (process.platform !== 'linux') {
+    throw new Refusal('unsupported', `Deskwright runs on Linux only, and this is ${process.platform}. Use a Linux container.`);
+  }
+  const missing = requirements.filter((requirement) => !requirement.present());
+  if (missing.length === 0) return;
+  const list = missing.map((requirement) => `${requirement.name} (package ${requirement.package})`).join(', ');
+  throw new Refusal('desktop_unavailable', `This machine lacks ${list}. Run: npx deskwright install-deps`);
+}

@@ -1,0 +1,29 @@
+import type { Exit, ProcessIdentity } from '../contract/processes';
+
+export interface Command {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string | undefined;
+  /** Files that the output is appended to. */
+  stdout: string;
+  stderr: string;
+  /** The program writes one line to descriptor 3 when it is ready. */
+  announces?: boolean;
+}
+
+export type Order =
+  | ({ type: 'start'; id: number } & Command)
+  /** The folder to remove if the owner dies. */
+  | { type: 'guard'; folder: string }
+  | { type: 'end'; graceMs: number; removeFolder: boolean };
+
+export type Report =
+  | { type: 'started'; id: number; identity: ProcessIdentity }
+  | { type: 'failed'; id: number; code: string | undefined; message: string }
+  | { type: 'announced'; pid: number; line: string }
+  | { type: 'exited'; pid: number; exit: Exit }
+  /** No process is left. */
+  | { type: 'empty' }
+  /** The answer to `end`, with every process that had to be ended. */
+  | { type: 'ended'; processes: ProcessIdentity[] };
