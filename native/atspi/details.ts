@@ -14,7 +14,10 @@ export const loaders: Record<keyof Details, Loader> = {
   text: (node, apps, progress) => {
     if (node.text !== undefined || node.password) return undefined;
     if (node.role === 'combobox') return loadChoice(node, apps, progress);
-    if (node.app.traits.textInLeaves && !textRoles.has(node.role) && !node.is('editable')) return undefined;
+    if (node.app.traits.textInLeaves && !textRoles.has(node.role) && !node.is('editable')) {
+      if (node.nativeRole === 'static' && node.children.length === 0) node.text = node.nativeName;
+      return undefined;
+    }
     return lacks(node, 'Text') ? undefined : loadText(node, progress);
   },
   value: (node, _, progress) => (node.value || lacks(node, 'Value') ? undefined : loadValue(node, progress)),

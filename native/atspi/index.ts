@@ -1,5 +1,5 @@
 import type { Message } from 'dbus-native';
-import type { AccessibilityBackend, AxNode, AxTree, Details, LiveElement, NumericValue, WalkOptions } from '../../src/contract/accessibility';
+import { type AccessibilityBackend, type AxNode, type AxTree, type Details, type LiveElement, type NumericValue, type WalkOptions } from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
 import type { Changes } from '../../src/contract/changes';
 import type { Point } from '../../src/contract/geometry';
@@ -77,16 +77,16 @@ export class AtspiBackend implements AccessibilityBackend {
     return fresh && withView(fresh);
   }
 
-  subtree(node: AxNode, all: WindowInfo[], progress: Progress): Promise<AxNode | undefined> {
-    return this.#ask(node, progress, reread(node as Node, { hidden: true, items: true }, all, this.#apps, progress));
+  subtree(node: AxNode, all: WindowInfo[], progress: Progress, options: Partial<WalkOptions>): Promise<AxNode | undefined> {
+    return this.#ask(node, progress, reread(node as Node, options, all, this.#apps, progress));
   }
 
   obstacle(node: AxNode, point: Point, progress: Progress): Promise<AxNode | undefined> {
     return this.#ask(node, progress, obstacleAt(node as Node, point, this.#apps, progress));
   }
 
-  async scrollRange(node: AxNode, axis: 'x' | 'y', all: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
-    return (await this.#ask(node, progress, this.#scrolling.barOf(node as Node, axis, all, progress)))?.value;
+  scrollRange(node: AxNode, axis: 'x' | 'y', all: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
+    return this.#ask(node, progress, this.#scrolling.rangeOf(node as Node, axis, all, progress));
   }
 
   takesText(node: AxNode): boolean {
@@ -98,7 +98,8 @@ export class AtspiBackend implements AccessibilityBackend {
     return this.#ask(node, progress, this.#scrolling.reveal(node as Node, all, progress));
   }
 
-  focus(node: AxNode, progress: Progress): Promise<boolean> {
+  async focus(node: AxNode, quietly: boolean, progress: Progress): Promise<boolean> {
+    if (quietly && (node as Node).app.traits.focusActivates) return false;
     return this.#change(node as Node, progress, 'Component', 'GrabFocus');
   }
 
@@ -112,7 +113,11 @@ export class AtspiBackend implements AccessibilityBackend {
     return true;
   }
 
-  async selectText(node: AxNode, start: number, end: number, progress: Progress): Promise<boolean> {
+  async selectText(node: AxNode, from: number, to: number, progress: Progress): Promise<boolean> {
+    const length = await this.#ask(node, progress, (node as Node).get<number>(progress, 'Text', 'CharacterCount'));
+    if (length === undefined) return false;
+    const [start, end] = [Math.min(from, length), Math.min(to, length)];
+    if (start === end) return this.#change(node as Node, progress, 'Text', 'SetCaretOffset', 'i', start);
     // Some toolkits can only change a selection that exists, and others only add one where there is none.
     return (await this.selection(node, progress))
       ? this.#change(node as Node, progress, 'Text', 'SetSelection', 'iii', 0, start, end)

@@ -77,6 +77,10 @@ export class Node implements AxNode {
     return this.nativeRole === 'password text';
   }
 
+  get inline(): boolean {
+    return /^(static|link|subscript|superscript|mark)$/.test(this.nativeRole);
+  }
+
   get states(): ElementStates {
     return (this.#states ??= this.#readStates());
   }

@@ -1,7 +1,7 @@
-import { flatten } from '../../src/contract/accessibility';
+import { flatten, type NumericValue } from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
 import type { Changes } from '../../src/contract/changes';
-import type { Rect } from '../../src/contract/geometry';
+import { type Rect, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
 import { loadValue } from './details';
@@ -22,8 +22,22 @@ export class Scrolling {
     this.#changes = changes;
   }
 
+  async rangeOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
+    if (!pane.app.traits.web) return clips(pane) ? (await this.#barOf(pane, axis, windows, progress))?.value : undefined;
+    // A page's scroll bars are not in its tree, so the range is how far the content sticks out.
+    const fresh = await reread(pane, { maxDepth: pane.depth + 1 }, windows, this.#apps, progress);
+    const parts = await Promise.all(fresh?.children.map((child) => child.loadExtents(progress)) ?? []);
+    const content = union(parts.filter((part) => part !== null));
+    if (!fresh?.extents || !content) return undefined;
+    const view = fresh.extents;
+    const before = Math.max(0, view[axis] - content[axis]);
+    const after = Math.max(0, content[axis] + lengthOf(content, axis) - view[axis] - lengthOf(view, axis));
+    const rounding = 2;
+    return before + after > rounding ? { now: before, min: 0, max: before + after } : undefined;
+  }
+
   /** The node that holds the position of a pane's scroll bar, with its value loaded. */
-  async barOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<Node | undefined> {
+  async #barOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<Node | undefined> {
     // Qt wraps each bar in a widget, and GTK 4 keeps the value in a child of the bar.
     const fresh = await reread(pane, { maxDepth: pane.depth + 2 }, windows, this.#apps, progress);
     const own = (bar: Node): boolean => bar.parent === fresh || (Boolean(pane.app.traits.parentsClip) && bar.parent!.children.length === 1);
@@ -59,7 +73,7 @@ export class Scrolling {
     for (let tries = 0; tries < 4; tries++) {
       const pane = node.containers[level]!;
       const distance = clips(pane) && node.extents && pane.extents ? distanceToShow(node.extents, pane.extents, axis) : 0;
-      const bar = distance === 0 ? undefined : await this.barOf(pane, axis, windows, progress);
+      const bar = distance === 0 ? undefined : await this.#barOf(pane, axis, windows, progress);
       if (!bar?.value) break;
       const { now, min, max } = bar.value;
       const wanted = Math.round(Math.min(max, Math.max(min, now + distance * unitsPerPixel)));

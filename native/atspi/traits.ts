@@ -33,12 +33,14 @@ export interface Traits {
   choiceAsName?: boolean;
   /** Setting the text of a one-line field skips the signal that apps use for edits by a person. */
   silentSetText?: boolean;
+  /** Giving an element the focus also activates its window. */
+  focusActivates?: boolean;
   /** An id is the path of object names down to the widget. */
   idIsPath?: boolean;
 }
 
 const table = {
-  gtk3: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true },
+  gtk3: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true, focusActivates: true },
   gtk4: {
     coordinates: 'window',
     visibility: 'size',
@@ -54,6 +56,7 @@ const table = {
     parentsClip: true,
     choiceAsName: true,
     silentSetText: true,
+    focusActivates: true,
     idIsPath: true,
   },
   chromium: {
@@ -66,7 +69,7 @@ const table = {
     latePage: true,
   },
   webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true },
-  other: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true },
+  other: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true, focusActivates: true },
 } satisfies Record<string, Traits>;
 
 export function traitsOf(toolkit: string, version: string): Traits {

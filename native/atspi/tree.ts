@@ -26,8 +26,10 @@ export class TreeReader {
     const roots: Node[] = [];
     let walk: Walk | undefined;
     let failed: string | undefined;
+    let started = performance.now();
     try {
       const tops = await progress.race(Promise.all(pids.map((pid) => this.#topLevelsOf(pid, progress))), onSilence);
+      started = performance.now();
       const budget = progress.within(options.maxMs);
       const current = (walk = new Walk(this.#apps, options, budget));
       const reading = Promise.all(
@@ -46,7 +48,7 @@ export class TreeReader {
       return window.kind !== 'popup' && window.kind !== 'hint' && (!root || this.#awaitsPage(root, window));
     });
     if (missing.length > 0) this.#apps.changed();
-    return { roots: roots.sort((a, b) => a.surface!.age - b.surface!.age), truncated: walk?.truncated, failed, missing };
+    return { roots: roots.sort((a, b) => a.surface!.age - b.surface!.age), truncated: walk?.truncated, failed, missing, spentMs: performance.now() - started };
   }
 
   async #topLevelsOf(pid: number, progress: Progress): Promise<[App, string[]][]> {

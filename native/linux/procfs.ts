@@ -5,9 +5,13 @@ export interface ProcessStatus {
   pid: number;
   parent: number;
   startTime: number;
+  /** It has begun to exit. Its sockets close, and so its windows vanish, only after this is set. */
+  exiting: boolean;
   /** It has exited, and only waits for its parent to collect it. */
   defunct: boolean;
 }
+
+const PF_EXITING = 4;
 
 /** A process can vanish between any two reads of /proc. */
 function unlessGone<T>(read: () => T): T | undefined {
@@ -24,7 +28,7 @@ export function statusOf(pid: number): ProcessStatus | undefined {
   if (!stat) return undefined;
   // The second field is the program's name in parentheses, and may itself hold spaces and parentheses.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { pid, parent: Number(fields[1]), startTime: Number(fields[19]), defunct: fields[0] === 'Z' };
+  return { pid, parent: Number(fields[1]), startTime: Number(fields[19]), exiting: (Number(fields[6]) & PF_EXITING) !== 0, defunct: fields[0] === 'Z' };
 }
 
 /** The machine, boot and pid namespace in which this process's pids mean something. */

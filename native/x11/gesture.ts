@@ -71,7 +71,7 @@ export class X11Gesture implements Gesture {
     const [firstMissing] = missing;
     if (firstMissing !== undefined && !this.#borrower) {
       this.#borrower = await layout.checkLoan(await reader(), firstMissing, progress);
-      undo.add(() => layout.giveBack(progress.signal));
+      undo.add(() => layout.giveBack(progress));
     }
     if (!this.#keysReady) await beforeKeys();
     this.#keysReady = true;

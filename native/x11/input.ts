@@ -1,6 +1,6 @@
 import type { Aim, Delivery, Gesture, InputBackend } from '../../src/contract/backend';
 import { contains, intersect, type Point } from '../../src/contract/geometry';
-import { Progress } from '../../src/contract/progress';
+import type { Progress } from '../../src/contract/progress';
 import { Undo } from '../../src/contract/undo';
 import { Attention, openCovers } from './background';
 import type { DisplayAddress, XConnection } from './connection';
@@ -127,7 +127,7 @@ export class X11Input implements InputBackend {
     // Apps look at what is under the pointer as they handle an event, so the covers stay open until they have.
     undo.add(async () => {
       await seat.flush();
-      for (const target of targets) await this.#windows.acknowledge(target, new Progress(settleMs, progress.signal));
+      for (const target of targets) await this.#windows.acknowledge(target, progress.renewed(settleMs));
     });
     const { group } = await this.#first.keyboardState();
     const state = { ...(await seat.keyboardState()), group };

@@ -1,5 +1,5 @@
 import type { WindowInfo } from '../../src/contract/backend';
-import { Progress } from '../../src/contract/progress';
+import type { Progress } from '../../src/contract/progress';
 import { Refusal } from '../../src/contract/refusal';
 import type { XConnection } from './connection';
 import { Keymap } from './keymap';
@@ -57,18 +57,18 @@ export class KeyboardLayout {
   /** Gives each keysym a keycode, on the keyboard of each connection, in place of any earlier loan. */
   async lend(keysyms: number[], reader: WindowInfo, connections: XConnection[], progress: Progress): Promise<void> {
     const { spare } = await this.keymap();
-    if (this.#loan) await this.#awaitReader(new Progress(acknowledgeMs, progress.signal));
+    if (this.#loan) await this.#awaitReader(progress.renewed(acknowledgeMs));
     const loan = (this.#loan ??= { reader, connections, keycodes: new Map(), touched: new Set() });
     loan.keycodes = new Map(keysyms.map((keysym, index) => [keysym, spare[index]!]));
     for (const keycode of loan.keycodes.values()) loan.touched.add(keycode);
     await remap(connections, [...loan.keycodes]);
   }
 
-  async giveBack(signal: AbortSignal | undefined): Promise<void> {
+  async giveBack(progress: Progress): Promise<void> {
     const loan = this.#loan;
     if (!loan) return;
     try {
-      if (!this.#overdue) await this.#awaitReader(new Progress(acknowledgeMs, signal));
+      if (!this.#overdue) await this.#awaitReader(progress.renewed(acknowledgeMs));
     } finally {
       const noSymbol = 0;
       await remap(loan.connections, Array.from(loan.touched, (keycode) => [noSymbol, keycode]));

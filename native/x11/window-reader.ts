@@ -19,6 +19,7 @@ export const watchedProperties: AtomName[] = [
   '_NET_SUPPORTING_WM_CHECK',
   '_NET_WM_NAME',
   'WM_NAME',
+  'WM_HINTS',
   '_NET_WM_STATE',
   '_NET_WM_WINDOW_TYPE',
   'WM_TRANSIENT_FOR',
@@ -29,6 +30,7 @@ export const watchedProperties: AtomName[] = [
 
 const viewable = 2;
 const inputOutput = 1;
+const inputHint = 1;
 
 /** Reads every managed window and every popup, bottom first. `watch` is called on each before it is read. */
 export async function readWindows(x: XConnection, watch: (id: number) => void): Promise<XWindow[]> {
@@ -71,7 +73,7 @@ export async function ancestry(x: XConnection, id: number): Promise<number[]> {
 
 async function readWindow(x: XConnection, id: number, top: number, managed: boolean): Promise<Omit<XWindow, 'age' | 'active'>> {
   const words = (name: AtomName): Promise<number[]> => readWords(x, id, name);
-  const [bounds, topBounds, pid, title, state, type, [owner], protocols, shadow] = await Promise.all([
+  const [bounds, topBounds, pid, title, state, type, [owner], protocols, shadow, hints] = await Promise.all([
     boundsOf(x, id),
     boundsOf(x, top),
     pidOf(x, id),
@@ -81,6 +83,7 @@ async function readWindow(x: XConnection, id: number, top: number, managed: bool
     words('WM_TRANSIENT_FOR'),
     words('WM_PROTOCOLS'),
     words('_GTK_FRAME_EXTENTS'),
+    words('WM_HINTS'),
   ]);
   const has = (atoms: number[], ...names: AtomName[]): boolean => names.some((name) => atoms.includes(x.atoms[name]));
   const [left = 0, right = 0, above = 0, below = 0] = shadow;
@@ -90,6 +93,7 @@ async function readWindow(x: XConnection, id: number, top: number, managed: bool
     width: bounds.width - left - right,
     height: bounds.height - above - below,
   };
+  const [hintFlags = 0, wantsInput] = hints;
   const hint = has(type, '_NET_WM_WINDOW_TYPE_TOOLTIP', '_NET_WM_WINDOW_TYPE_DND', '_NET_WM_WINDOW_TYPE_SPLASH');
   const dialog = has(type, '_NET_WM_WINDOW_TYPE_DIALOG') || Boolean(owner);
   return {
@@ -107,6 +111,7 @@ async function readWindow(x: XConnection, id: number, top: number, managed: bool
     minimized: has(state, '_NET_WM_STATE_HIDDEN'),
     maximized: has(state, '_NET_WM_STATE_MAXIMIZED_HORZ') && has(state, '_NET_WM_STATE_MAXIMIZED_VERT'),
     alwaysOnTop: has(state, '_NET_WM_STATE_ABOVE'),
+    focusable: !(hintFlags & inputHint) || wantsInput !== 0 || has(protocols, 'WM_TAKE_FOCUS'),
     advertisesPing: has(protocols, '_NET_WM_PING'),
   };
 }

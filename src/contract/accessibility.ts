@@ -45,6 +45,8 @@ export interface AxNode extends Partial<Details> {
   readonly nativeRole: string;
   readonly name: string;
   readonly password: boolean;
+  /** It runs on in the line of its siblings, with no space of its own around it. */
+  readonly inline: boolean;
   readonly states: ElementStates;
   /** It is laid out on screen, though it may be scrolled out of view or covered. */
   readonly visible: boolean;
@@ -77,6 +79,8 @@ export interface AxTree {
   failed: string | undefined;
   /** Windows whose content the app has not published, or not yet. */
   missing: WindowInfo[];
+  /** How much of `maxMs` it took. */
+  spentMs: number;
 }
 
 /** An element read again just now, with what is needed to aim at it. */
@@ -94,8 +98,8 @@ export interface AccessibilityBackend {
   load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void>;
   /** Reads an element again, with its bounds. `undefined` if it no longer exists. */
   refresh(node: AxNode, all: WindowInfo[], progress: Progress): Promise<LiveElement | undefined>;
-  /** The same, with everything inside it, hidden or not. */
-  subtree(node: AxNode, all: WindowInfo[], progress: Progress): Promise<AxNode | undefined>;
+  /** The same, with what is inside it. */
+  subtree(node: AxNode, all: WindowInfo[], progress: Progress, options: Partial<WalkOptions>): Promise<AxNode | undefined>;
   /** The element of the same window that would take a click at `point` in place of `node`. */
   obstacle(node: AxNode, point: Point, progress: Progress): Promise<AxNode | undefined>;
   /** How far the element is scrolled, if it has a scroll bar for that axis. */
@@ -105,9 +109,11 @@ export interface AccessibilityBackend {
 
   // Each of these changes the app, and gives whether the app accepted it.
   scrollIntoView(node: AxNode, all: WindowInfo[], progress: Progress): Promise<boolean>;
-  focus(node: AxNode, progress: Progress): Promise<boolean>;
+  /** With `quietly`, it declines where giving the focus would also activate the window. */
+  focus(node: AxNode, quietly: boolean, progress: Progress): Promise<boolean>;
   setText(node: AxNode, text: string, progress: Progress): Promise<boolean>;
   setValue(node: AxNode, value: number, progress: Progress): Promise<boolean>;
+  /** The range is cut to the text's length. An empty one places the caret. */
   selectText(node: AxNode, start: number, end: number, progress: Progress): Promise<boolean>;
   /** The selected range of an element's text. */
   selection(node: AxNode, progress: Progress): Promise<[number, number] | undefined>;

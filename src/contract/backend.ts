@@ -23,6 +23,8 @@ export interface WindowInfo {
   maximized: boolean;
   alwaysOnTop: boolean;
   active: boolean;
+  /** Some windows, such as palettes, never take the keyboard. */
+  focusable: boolean;
   /** Lower is older. */
   age: number;
 }

@@ -1,3 +1,5 @@
+import type { Progress } from './progress';
+
 /** Runs jobs one at a time, in the order in which they were asked for. */
 export class Lock {
   #last: Promise<unknown> = Promise.resolve();
@@ -6,5 +8,19 @@ export class Lock {
     const result = this.#last.then(job);
     this.#last = result.catch(() => {});
     return result;
+  }
+
+  /** The same, but a job whose turn has not come by the deadline is dropped, and `late` is called instead. */
+  async runWithin<T>(progress: Progress, late: () => never, job: () => Promise<T>): Promise<T> {
+    const turn = this.#last;
+    let done = (): void => {};
+    const finished = new Promise<void>((resolve) => (done = resolve));
+    this.#last = turn.then(() => finished);
+    try {
+      await progress.race(turn, late);
+      return await job();
+    } finally {
+      done();
+    }
   }
 }

@@ -44,6 +44,6 @@ export interface Launch {
 export interface Launcher {
   readonly launches: readonly Launch[];
   launch(request: LaunchRequest): Promise<Launch>;
-  /** The pid with its start time, as a key for what is remembered about a process; `undefined` once it is gone. */
+  /** The pid with its start time, as a key for what is remembered about a process; `undefined` once it exits. */
   keyOf(pid: number): string | undefined;
 }

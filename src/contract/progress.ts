@@ -25,6 +25,11 @@ export class Progress {
     return new Progress(Math.min(ms, this.remaining), this.signal);
   }
 
+  /** The same call, with a new deadline `ms` from now: for seeing through what has been begun. */
+  renewed(ms: number): Progress {
+    return new Progress(ms, this.signal);
+  }
+
   throwIfAborted(): void {
     if (this.signal?.aborted) throw aborted();
   }
@@ -54,7 +59,7 @@ export class Progress {
 
   /** For gestures that need time to pass. Runs its whole length whatever the deadline; only an abort cuts it short. */
   async pause(ms: number): Promise<void> {
-    const until = new Progress(ms, this.signal);
+    const until = this.renewed(ms);
     while (!until.expired) await until.race(new Promise<never>(() => {}), () => {});
   }
 }

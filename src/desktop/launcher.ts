@@ -58,7 +58,7 @@ export class ScopedLauncher implements Launcher {
 
   keyOf(pid: number): string | undefined {
     const status = statusOf(pid);
-    return status && !status.defunct ? `${pid}@${status.startTime}` : undefined;
+    return status && !status.exiting ? `${pid}@${status.startTime}` : undefined;
   }
 
   async stop(): Promise<void> {

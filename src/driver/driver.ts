@@ -1,0 +1,49 @@
+import type { Backend, WindowInfo } from '../contract/backend';
+import type { DesktopHost } from '../contract/desktop';
+import { Lock } from '../contract/lock';
+import { Secrets } from '../contract/secrets';
+import { type App, Apps } from './apps';
+import { ClickHistory } from './click-history';
+import { Scene } from './scene';
+import { Stillness } from './stillness';
+
+/** What all the clients of one desktop share. */
+export class Driver {
+  readonly backend: Backend;
+  readonly apps: Apps;
+  readonly secrets = new Secrets();
+  readonly clicks = new ClickHistory();
+  readonly stillness = new Stillness();
+  /** Makes an action's last check and its input one step. Both seats share it, as they share the keymap and the stack. */
+  readonly inputLock = new Lock();
+  /** Windows whose tree has been waited for once. */
+  readonly awaited = new Set<number>();
+  /** How many sentinels stand guard. While one does, `auto` delivery disturbs nothing. */
+  guards = 0;
+  /** Counts gestures, so that an action can tell whether another came between its checks. */
+  gestures = 0;
+  calls = 0;
+  #last: Scene | undefined;
+
+  constructor(readonly host: DesktopHost) {
+    this.backend = host.backend;
+    this.apps = new Apps(host);
+  }
+
+  /** The windows as of now. */
+  async scene(): Promise<Scene> {
+    const windows = await this.backend.windows.list();
+    if (windows === this.#last?.windows) return this.#last;
+    const ownerOf = (window: WindowInfo): App => {
+      const known = this.#last?.find(window.id);
+      return known?.pid === window.pid ? this.#last!.appOf(known) : this.apps.ofWindow(window);
+    };
+    const owners = new Map(windows.toSorted((a, b) => a.age - b.age).map((window) => [window.id, ownerOf(window)]));
+    return (this.#last = new Scene(windows, owners, this.backend.windows.screen));
+  }
+
+  /** The app of a window that some call has seen. */
+  appOfWindow(id: number): App | undefined {
+    return this.#last?.owners.get(id);
+  }
+}

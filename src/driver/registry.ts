@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import { appTools } from './tools/apps';
+import { clipboardTools } from './tools/clipboard';
+import { dragTools } from './tools/drag';
+import { keyboardTools } from './tools/keyboard';
+import { pointerTools } from './tools/pointer';
+import { queryTools } from './tools/queries';
+import { scrollTools } from './tools/scroll';
+import { snapshotTools } from './tools/snapshots';
+import { valueTools } from './tools/values';
+import { verifyTools } from './tools/verify';
+import { windowTools } from './tools/windows';
+
+export const tools = {
+  ...appTools,
+  ...windowTools,
+  ...snapshotTools,
+  ...queryTools,
+  ...verifyTools,
+  ...pointerTools,
+  ...dragTools,
+  ...scrollTools,
+  ...keyboardTools,
+  ...valueTools,
+  ...clipboardTools,
+};
+
+export type ToolName = keyof typeof tools;
+export type ToolInput<Name extends ToolName> = z.input<(typeof tools)[Name]['input']>;
+export type ToolOutput<Name extends ToolName> = z.output<(typeof tools)[Name]['output']>;

@@ -1,0 +1,90 @@
+import { type AxNode, flatten } from '../contract/accessibility';
+import { keysOfText, longestText } from '../contract/keys';
+import { Refusal } from '../contract/refusal';
+import { normalize, shorten } from '../contract/text';
+import { aimAtWindow } from './aim';
+import type { Call, DeliveryMode } from './call';
+import { Content } from './content';
+import { planDelivery, sendInput } from './dispatch';
+import { nameOf } from './elements';
+import { focusElement } from './focus';
+import { type Live, reread } from './live-element';
+import type { ElementTarget } from './targets';
+
+const readBackMs = 2000;
+/** Beyond this, pasting is much the faster. */
+const mostTyped = 1000;
+
+/** Replaces a field's text by the route that its app takes for an edit by a person. Gives whether it was read back. */
+export async function setText(
+  call: Call,
+  target: ElementTarget,
+  live: Live,
+  field: AxNode,
+  text: string,
+  { delivery_mode, focus }: { delivery_mode?: DeliveryMode | undefined; focus: boolean },
+): Promise<boolean> {
+  if (!field.states.multiline && /[\r\n]/.test(text)) {
+    throw new Refusal('invalid_arguments', `The ${nameOf(field)} takes one line, and the text has a line break. Press Enter apart.`);
+  }
+  if (/[\0\p{Cs}]/u.test(text)) throw new Refusal('invalid_arguments', 'The text has a NUL or half a surrogate pair, which no field holds.');
+  const confirm = async (): Promise<void> => (field.password ? undefined : awaitText(call, field, text));
+
+  if (call.accessibility.takesText(field)) {
+    if (focus) await focusElement(call, target, live, delivery_mode);
+    if (await call.send('accessibility', 'background', () => call.accessibility.setText(field, text, call.progress))) {
+      await confirm();
+      return !field.password;
+    }
+  }
+
+  // Tab would leave the field, and an editor may indent after Enter.
+  const background = planDelivery(call, delivery_mode).order.every((delivery) => delivery === 'background') || call.driver.guards > 0;
+  const paste = text.includes('\t') || text.length > longestText || (!background && !field.password && (text.length > mostTyped || text.includes('\n')));
+  if (paste && background) {
+    throw new Refusal('background_unavailable', 'This text can only be pasted, which would change the clipboard. Use the foreground.');
+  }
+  const keys = paste ? [] : keysOfText(text);
+  await focusElement(call, target, live, delivery_mode);
+  const spot = await aimAtWindow(call, target);
+  const replace = (): Promise<void> =>
+    sendInput(call, [spot], { delivery_mode }, async (hands) => {
+      await hands.press(['Control', 'a']);
+      if (paste) await hands.press(['Control', 'v']);
+      else await hands.type(keys.length > 0 ? keys : ['Backspace']);
+    }).then(confirm);
+  await (paste ? call.backend.clipboard.lend(text, call.progress, replace) : replace());
+  return !field.password;
+}
+
+/** What a field shows now, with the paragraphs of a rich editor joined. */
+export async function textNow(call: Call, field: AxNode): Promise<{ text: string; rich: boolean } | undefined> {
+  const progress = call.progress;
+  const live = await reread(call, field, progress);
+  if (!live) return undefined;
+  await call.accessibility.load([live.node], ['text'], progress);
+  if (!live.node.text?.includes('\ufffc')) return { text: live.node.text ?? '', rich: false };
+  const whole = await call.accessibility.subtree(field, live.scene.windows, progress, {});
+  await call.accessibility.load(flatten(whole ? [whole] : []), ['text'], progress);
+  return whole && { text: new Content().of(whole), rich: true };
+}
+
+async function awaitText(call: Call, field: AxNode, wanted: string): Promise<void> {
+  const lines = (text: string): string => text.replaceAll('\r\n', '\n');
+  const limit = call.progress;
+  let shown: string | undefined;
+  // A slow app gets time for as long as the field keeps changing.
+  for (let before: string | undefined | null = null; shown !== before && !limit.expired; ) {
+    before = shown;
+    const arrived = await call.readBack(readBackMs + wanted.length / 100, async () => {
+      const now = await textNow(call, field);
+      shown = now?.text;
+      if (!now) return undefined;
+      const sameNumber = field.role === 'spinbutton' && wanted !== '' && Number.parseFloat(now.text) === Number(wanted);
+      return lines(now.text) === lines(wanted) || sameNumber || (now.rich && normalize(now.text) === normalize(wanted)) || undefined;
+    });
+    if (arrived) return;
+  }
+  const state = shown === undefined ? 'is gone' : `shows ${JSON.stringify(shorten(shown, 200))}`;
+  throw new Refusal('value_mismatch', `The ${nameOf(field)} ${state} after it was set. If the app rewrites what is entered, type it with pressSequentially.`);
+}
