@@ -9,7 +9,10 @@ const properties = 'org.freedesktop.DBus.Properties';
 
 /** Whether an error means that the app could not be asked, as opposed to its having no such object or method. */
 export function isOutage(error: unknown): error is BusError {
-  return error instanceof BusError && /^(Disconnected|NoReply|ServiceUnknown|NameHasNoOwner|LimitsExceeded|Late)$/.test(error.kind);
+  return (
+    error instanceof BusError &&
+    /^(Disconnected|NoReply|ServiceUnknown|NameHasNoOwner|LimitsExceeded|Late)$/.test(error.kind)
+  );
 }
 
 /** A rejection handler for calls that an element may lack, or may not live to answer. */
@@ -41,22 +44,71 @@ export class App {
     }));
   }
 
-  async call<Reply>(progress: Progress, path: string, face: Face, member: string, signature?: string, ...body: unknown[]): Promise<Reply> {
-    return (await this.#route().call<[Reply]>(progress, { bus: this.name, path }, `org.a11y.atspi.${face}`, member, signature, ...body))[0];
+  async call<Reply>(
+    progress: Progress,
+    path: string,
+    face: Face,
+    member: string,
+    signature?: string,
+    ...body: unknown[]
+  ): Promise<Reply> {
+    return (
+      await this.#route().call<[Reply]>(
+        progress,
+        { bus: this.name, path },
+        `org.a11y.atspi.${face}`,
+        member,
+        signature,
+        ...body,
+      )
+    )[0];
   }
 
   /** For the few methods that give more than one value. */
-  callForAll<Reply extends unknown[]>(progress: Progress, path: string, face: Face, member: string, signature?: string, ...body: unknown[]): Promise<Reply> {
-    return this.#route().call<Reply>(progress, { bus: this.name, path }, `org.a11y.atspi.${face}`, member, signature, ...body);
+  callForAll<Reply extends unknown[]>(
+    progress: Progress,
+    path: string,
+    face: Face,
+    member: string,
+    signature?: string,
+    ...body: unknown[]
+  ): Promise<Reply> {
+    return this.#route().call<Reply>(
+      progress,
+      { bus: this.name, path },
+      `org.a11y.atspi.${face}`,
+      member,
+      signature,
+      ...body,
+    );
   }
 
   // Properties are read one by one: GetAll crashes some apps.
   async get<Value>(progress: Progress, path: string, face: Face, name: string): Promise<Value> {
-    return (await this.#route().call<[Value]>(progress, { bus: this.name, path }, properties, 'Get', 'ss', `org.a11y.atspi.${face}`, name))[0];
+    return (
+      await this.#route().call<[Value]>(
+        progress,
+        { bus: this.name, path },
+        properties,
+        'Get',
+        'ss',
+        `org.a11y.atspi.${face}`,
+        name,
+      )
+    )[0];
   }
 
   async setNumber(progress: Progress, path: string, face: Face, name: string, value: number): Promise<void> {
-    await this.#route().call(progress, { bus: this.name, path }, properties, 'Set', 'ssv', `org.a11y.atspi.${face}`, name, ['d', value]);
+    await this.#route().call(
+      progress,
+      { bus: this.name, path },
+      properties,
+      'Set',
+      'ssv',
+      `org.a11y.atspi.${face}`,
+      name,
+      ['d', value],
+    );
   }
 
   close(): void {
@@ -126,7 +178,12 @@ export class Apps {
 
   async #readRegistry(): Promise<{ app: App; pid: number | undefined }[]> {
     const root = { bus: registry, path: rootPath };
-    const [children] = await askService<[Reference[]]>(this.#bus, root, 'org.a11y.atspi.Accessible', 'GetChildren').catch((error: unknown) => {
+    const [children] = await askService<[Reference[]]>(
+      this.#bus,
+      root,
+      'org.a11y.atspi.Accessible',
+      'GetChildren',
+    ).catch((error: unknown) => {
       this.changed();
       throw error;
     });
@@ -138,7 +195,13 @@ export class Apps {
     if (!this.#pids.has(name)) {
       const reply = askService<[number]>(this.#bus, daemon, daemon.bus, 'GetConnectionUnixProcessID', 's', name);
       // It fails for an app that has just left.
-      this.#pids.set(name, reply.then(([pid]) => pid, () => undefined));
+      this.#pids.set(
+        name,
+        reply.then(
+          ([pid]) => pid,
+          () => undefined,
+        ),
+      );
     }
     return this.#pids.get(name)!;
   }

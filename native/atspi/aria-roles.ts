@@ -19,7 +19,14 @@ const nativeRolesOf: Partial<Record<Role, NativeRole[]>> = {
   definition: ['definition', 'description value'],
   deletion: ['content deletion'],
   dialog: ['dialog', 'file chooser', 'color chooser', 'font chooser'],
-  document: ['document frame', 'document spreadsheet', 'document presentation', 'document text', 'document web', 'document email'],
+  document: [
+    'document frame',
+    'document spreadsheet',
+    'document presentation',
+    'document text',
+    'document web',
+    'document email',
+  ],
   form: ['form'],
   group: ['grouping'],
   heading: ['heading'],
@@ -132,7 +139,9 @@ function roleInContext(node: Node, role: Role): Role {
       return parent.role === 'listbox' || within(node, 'combobox') ? 'option' : role;
     case 'button':
       // GTK 4 wraps the button that opens a menu in a second one.
-      return app.traits.classNames && node.children.some((child) => byNativeRole.get(child.nativeRole) === 'button') ? 'generic' : role;
+      return app.traits.classNames && node.children.some((child) => byNativeRole.get(child.nativeRole) === 'button')
+        ? 'generic'
+        : role;
     default:
       return role;
   }

@@ -40,10 +40,13 @@ export class Bus {
   #serial = 0;
   #lost: BusError | undefined;
 
-  constructor(address: string) {
+  constructor(readonly address: string) {
     this.#connection = createConnection({ busAddress: address, plainValues: true });
     this.#connection.on('message', (message: Message) => this.#receive(message));
-    this.#connection.on('error', () => this.close()).on('end', () => this.close()).on('close', () => this.close());
+    this.#connection
+      .on('error', () => this.close())
+      .on('end', () => this.close())
+      .on('close', () => this.close());
   }
 
   get closed(): boolean {
@@ -91,13 +94,17 @@ export class Bus {
     if (!call || (message.type !== methodReturn && message.type !== errorReply)) return;
     this.#inFlight.delete(message.replySerial!);
     if (message.type === methodReturn) call.resolve(message.body ?? []);
-    else call.reject(new BusError(message.errorName!.split('.').at(-1)!, `${call.message.member}: ${String(message.body?.[0])}`));
+    else
+      call.reject(
+        new BusError(message.errorName!.split('.').at(-1)!, `${call.message.member}: ${String(message.body?.[0])}`),
+      );
 
     const queue = this.#queues.get(call.message.destination!)!;
     queue.flying--;
     while (queue.flying < mostInFlight && queue.next < queue.waiting.length) {
       const next = queue.waiting[queue.next++]!;
-      if (next.progress.expired || next.progress.signal?.aborted) next.reject(new BusError('Late', 'the deadline passed'));
+      if (next.progress.expired || next.progress.signal?.aborted)
+        next.reject(new BusError('Late', 'the deadline passed'));
       else this.#send(next);
     }
     if (queue.next === queue.waiting.length) queue.waiting.length = queue.next = 0;

@@ -57,7 +57,9 @@ async function selectedName(combo: Node, apps: Apps, progress: Progress): Promis
     ? combo.path
     : (await combo.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0))?.[1];
   if (!list || list === nullPath) return undefined;
-  const chosen = await combo.app.call<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0).catch(orNothing);
+  const chosen = await combo.app
+    .call<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0)
+    .catch(orNothing);
   return chosen && chosen[1] !== nullPath ? nameOf(chosen, apps, progress) : '';
 }
 
@@ -76,7 +78,10 @@ export async function loadAttributes(node: Node, progress: Progress): Promise<vo
     web ? undefined : node.get<string>(progress, 'Accessible', 'AccessibleId'),
   ]);
   const id = given?.id ?? (idIsPath ? ownId?.split('.').at(-1) : ownId);
-  const placeholder = given?.placeholder ?? given?.['placeholder-text'];
+  const placeholder =
+    given?.placeholder ??
+    given?.['placeholder-text'] ??
+    (given?.['name-from'] === 'placeholder' ? node.name : undefined);
   node.attributes = { ...given, ...(id && { id }), ...(placeholder && { placeholder }) };
 }
 
@@ -84,7 +89,9 @@ export async function loadActions(node: Node, progress: Progress): Promise<void>
   if (!(await node.has('Action', progress))) return;
   // GetActions gives translated names; GetName gives the same under every locale.
   const count = (await node.get<number>(progress, 'Action', 'NActions')) ?? 0;
-  const names = Array.from({ length: count }, (_, index) => node.call<string>(progress, 'Action', 'GetName', 'i', index));
+  const names = Array.from({ length: count }, (_, index) =>
+    node.call<string>(progress, 'Action', 'GetName', 'i', index),
+  );
   node.actions = (await Promise.all(names)).map((name) => name ?? '');
 }
 

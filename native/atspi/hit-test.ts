@@ -27,13 +27,23 @@ async function askApp(node: Node, { x, y }: Point, apps: Apps, progress: Progres
   const containers = node.containers.filter((container) => container.app === app);
   // Popups that a page opens are drawn by the browser, which finds nothing in them. Nothing can cover their items.
   if (app.traits.web && node.surface?.kind === 'popup') return undefined;
-  const start = (app.traits.web && containers.findLast(({ nativeRole }) => nativeRole === 'document web')) || containers.at(-1);
+  const start =
+    (app.traits.web && containers.findLast(({ nativeRole }) => nativeRole === 'document web')) || containers.at(-1);
   if (!start) return undefined;
 
   let hit = start.path;
   for (let depth = 0; depth < deepest && hit !== node.path; depth++) {
     const next = await app
-      .call<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, CoordType[app.traits.coordinates])
+      .call<Reference>(
+        progress,
+        hit,
+        'Component',
+        'GetAccessibleAtPoint',
+        'iiu',
+        x,
+        y,
+        CoordType[app.traits.coordinates],
+      )
       .catch(orNothing);
     if (!next || next[1] === nullPath || next[1] === hit) break;
     if (next[0] !== app.name) return undefined;
@@ -50,7 +60,11 @@ async function askApp(node: Node, { x, y }: Point, apps: Apps, progress: Progres
 
 async function isInside(app: App, path: string, node: Node, progress: Progress): Promise<boolean> {
   const above = new Set(ancestorsOf(node).map((ancestor) => ancestor.path));
-  for (let depth = 0, at: string | undefined = path; depth < deepest && at && at !== nullPath && !above.has(at); depth++) {
+  for (
+    let depth = 0, at: string | undefined = path;
+    depth < deepest && at && at !== nullPath && !above.has(at);
+    depth++
+  ) {
     if (at === node.path) return true;
     at = (await app.get<Reference>(progress, at, 'Accessible', 'Parent').catch(orNothing))?.[1];
   }

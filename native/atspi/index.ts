@@ -1,5 +1,13 @@
 import type { Message } from 'dbus-native';
-import { type AccessibilityBackend, type AxNode, type AxTree, type Details, type LiveElement, type NumericValue, type WalkOptions } from '../../src/contract/accessibility';
+import {
+  type AccessibilityBackend,
+  type AxNode,
+  type AxTree,
+  type Details,
+  type LiveElement,
+  type NumericValue,
+  type WalkOptions,
+} from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
 import type { Changes } from '../../src/contract/changes';
 import type { Point } from '../../src/contract/geometry';
@@ -45,7 +53,11 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   async listen(): Promise<void> {
-    const rules = ["interface='org.a11y.atspi.Event.Object'", "interface='org.a11y.atspi.Event.Window'", "member='NameOwnerChanged'"];
+    const rules = [
+      "interface='org.a11y.atspi.Event.Object'",
+      "interface='org.a11y.atspi.Event.Window'",
+      "member='NameOwnerChanged'",
+    ];
     const address = { bus: registry, path: '/org/a11y/atspi/registry' };
     await Promise.all([
       ...rules.map((rule) => askService(this.#bus, daemon, daemon.bus, 'AddMatch', 's', `type='signal',${rule}`)),
@@ -59,7 +71,10 @@ export class AtspiBackend implements AccessibilityBackend {
 
   async probe(progress: Progress): Promise<string | undefined> {
     const answer = askService(this.#bus, { bus: registry, path: rootPath }, 'org.a11y.atspi.Accessible', 'GetChildren');
-    return progress.race(answer.then(() => undefined, messageOf), () => busUnavailable('it does not answer').message);
+    return progress.race(
+      answer.then(() => undefined, messageOf),
+      () => busUnavailable('it does not answer').message,
+    );
   }
 
   async tree(windows: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress): Promise<AxTree> {
@@ -68,7 +83,9 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   async load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void> {
-    const loading = details.flatMap((detail) => nodes.flatMap((node) => loaders[detail](node as Node, this.#apps, progress) ?? []));
+    const loading = details.flatMap((detail) =>
+      nodes.flatMap((node) => loaders[detail](node as Node, this.#apps, progress) ?? []),
+    );
     if (loading.length > 0) await this.#ask(nodes[0]!, progress, Promise.all(loading));
   }
 
@@ -77,7 +94,12 @@ export class AtspiBackend implements AccessibilityBackend {
     return fresh && withView(fresh);
   }
 
-  subtree(node: AxNode, all: WindowInfo[], progress: Progress, options: Partial<WalkOptions>): Promise<AxNode | undefined> {
+  subtree(
+    node: AxNode,
+    all: WindowInfo[],
+    progress: Progress,
+    options: Partial<WalkOptions>,
+  ): Promise<AxNode | undefined> {
     return this.#ask(node, progress, reread(node as Node, options, all, this.#apps, progress));
   }
 
@@ -138,11 +160,16 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   /** `false` only where the app surely did nothing. Any other error may have come after the change, so it is thrown. */
-  async #change(node: Node, progress: Progress, ...call: Parameters<Node['call']> extends [unknown, ...infer Rest] ? Rest : never): Promise<boolean> {
+  async #change(
+    node: Node,
+    progress: Progress,
+    ...call: Parameters<Node['call']> extends [unknown, ...infer Rest] ? Rest : never
+  ): Promise<boolean> {
     const attempt = async (): Promise<boolean> =>
       (await node.has(call[0], progress)) &&
       node.app.call<boolean>(progress, node.path, ...call).catch((error: unknown) => {
-        if (error instanceof BusError && /^(NotSupported|UnknownMethod|UnknownInterface)$/.test(error.kind)) return false;
+        if (error instanceof BusError && /^(NotSupported|UnknownMethod|UnknownInterface)$/.test(error.kind))
+          return false;
         throw error;
       });
     return this.#ask(node, progress, attempt());
@@ -156,7 +183,10 @@ export class AtspiBackend implements AccessibilityBackend {
       if (!isOutage(error)) throw error;
       if (error.kind === 'Late') silence(surface);
       if (this.#bus.closed) throw busUnavailable('it has gone away');
-      throw new Refusal('element_changed', 'The element is gone: its app has left the accessibility bus. Look it up again.');
+      throw new Refusal(
+        'element_changed',
+        'The element is gone: its app has left the accessibility bus. Look it up again.',
+      );
     }
   }
 

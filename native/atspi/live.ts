@@ -11,16 +11,26 @@ import { Walk } from './walk';
 /** Whether an ancestor cuts off what lies outside it. */
 export function clips({ app, nativeRole }: Node): boolean {
   // Qt makes a row's cells, and a tab bar's tabs, children of the widget that draws them.
-  return app.traits.parentsClip ? !/^(table row|page tab|menu item)$/.test(nativeRole) : /^(scroll pane|viewport|document web)$/.test(nativeRole);
+  return app.traits.parentsClip
+    ? !/^(table row|page tab|menu item)$/.test(nativeRole)
+    : /^(scroll pane|viewport|document web)$/.test(nativeRole);
 }
 
 /**
  * Reads a known element and its ancestors again, in one round trip. It reads what is inside it too, if
  * `below` asks for that or its name needs it. `undefined` if it or its window is gone.
  */
-export async function reread(old: Node, below: Partial<WalkOptions> | undefined, windows: WindowInfo[], apps: Apps, progress: Progress): Promise<Node | undefined> {
+export async function reread(
+  old: Node,
+  below: Partial<WalkOptions> | undefined,
+  windows: WindowInfo[],
+  apps: Apps,
+  progress: Progress,
+): Promise<Node | undefined> {
   const lineage = [...ancestorsOf(old).reverse(), old];
-  const chain = await Promise.all(lineage.map((node) => (node === old ? rereadFully(node, progress) : rereadAncestor(node, progress))));
+  const chain = await Promise.all(
+    lineage.map((node) => (node === old ? rereadFully(node, progress) : rereadAncestor(node, progress))),
+  );
   for (const [index, node] of chain.entries()) {
     const { placement } = lineage[index]!;
     const window = windows.find(({ id }) => id === placement?.window.id);
@@ -32,7 +42,11 @@ export async function reread(old: Node, below: Partial<WalkOptions> | undefined,
   }
 
   const node = chain.at(-1)!;
-  const walk = new Walk(apps, { hidden: false, items: false, maxNodes: 20_000, maxDepth: node.depth + 64, ...below }, progress);
+  const walk = new Walk(
+    apps,
+    { hidden: false, items: false, maxNodes: 20_000, maxDepth: node.depth + 64, ...below },
+    progress,
+  );
   if (below || old.dependsOnContent) await walk.expand([node]);
   const popups = windows.filter(({ kind, pid }) => kind === 'popup' && pid === node.surface?.pid);
   if (below && popups.length > 0) await placePopups([node], popups, progress);
@@ -59,7 +73,9 @@ async function rereadAncestor(old: Node, progress: Progress): Promise<Node | und
     old.call<number[]>(progress, 'Accessible', 'GetState'),
     measured ? blank(old, []).loadExtents(progress) : undefined,
   ]);
-  const node = states && Object.assign(blank(old, states), { extents, role: old.role, alias: old.alias, name: old.name, faces: old.faces });
+  const node =
+    states &&
+    Object.assign(blank(old, states), { extents, role: old.role, alias: old.alias, name: old.name, faces: old.faces });
   return node?.is('defunct') ? undefined : node;
 }
 

@@ -21,7 +21,9 @@ export function assignName(node: Node): void {
 
 /** Whether a node is still short of a name that further calls may give it. */
 export function wantsLabel({ app, role, name, visible }: Node): boolean {
-  return visible && !app.traits.web && (role === 'combobox' || (!name && (fieldRoles.has(role) || namedByContent.has(role))));
+  return (
+    visible && !app.traits.web && (role === 'combobox' || (!name && (fieldRoles.has(role) || namedByContent.has(role))))
+  );
 }
 
 /** As on the web, a tied label names a field, and a tooltip names what has no other name. */

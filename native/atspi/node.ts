@@ -127,7 +127,13 @@ export class Node implements AxNode {
   }
 
   /** `undefined` if the element lacks the method, or is gone. */
-  call<Reply>(progress: Progress, face: Face, member: string, signature?: string, ...body: unknown[]): Promise<Reply | undefined> {
+  call<Reply>(
+    progress: Progress,
+    face: Face,
+    member: string,
+    signature?: string,
+    ...body: unknown[]
+  ): Promise<Reply | undefined> {
     return this.app.call<Reply>(progress, this.path, face, member, signature, ...body).catch(orNothing);
   }
 
@@ -144,7 +150,8 @@ export class Node implements AxNode {
   async loadExtents(progress: Progress): Promise<Rect | null> {
     if (this.extents !== undefined) return this.extents;
     const [x = 0, y = 0, width = 0, height = 0] =
-      (await this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates])) ?? [];
+      (await this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates])) ??
+      [];
     const sane = width > 0 && height > 0 && [x, y, width, height].every((number) => Math.abs(number) < farthest);
     return (this.extents = sane ? { x, y, width, height } : null);
   }
@@ -162,7 +169,12 @@ export class Node implements AxNode {
       editable: this.is('editable') && !this.is('readOnly'),
       multiline: this.is('multiline'),
       selected: this.is('selected'),
-      checked: checkable && this.is('indeterminate') ? 'mixed' : checkable || toggle || on || this.is('checkable') ? on : undefined,
+      checked:
+        checkable && this.is('indeterminate')
+          ? 'mixed'
+          : checkable || toggle || on || this.is('checkable')
+            ? on
+            : undefined,
       pressed: role === 'button' ? on || this.is('pressed') : undefined,
       expanded: this.is('expandable') || this.is('expanded') ? this.is('expanded') : undefined,
     };

@@ -23,7 +23,8 @@ export class Scrolling {
   }
 
   async rangeOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
-    if (!pane.app.traits.web) return clips(pane) ? (await this.#barOf(pane, axis, windows, progress))?.value : undefined;
+    if (!pane.app.traits.web)
+      return clips(pane) ? (await this.#barOf(pane, axis, windows, progress))?.value : undefined;
     // A page's scroll bars are not in its tree, so the range is how far the content sticks out.
     const fresh = await reread(pane, { maxDepth: pane.depth + 1 }, windows, this.#apps, progress);
     const parts = await Promise.all(fresh?.children.map((child) => child.loadExtents(progress)) ?? []);
@@ -40,7 +41,8 @@ export class Scrolling {
   async #barOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<Node | undefined> {
     // Qt wraps each bar in a widget, and GTK 4 keeps the value in a child of the bar.
     const fresh = await reread(pane, { maxDepth: pane.depth + 2 }, windows, this.#apps, progress);
-    const own = (bar: Node): boolean => bar.parent === fresh || (Boolean(pane.app.traits.parentsClip) && bar.parent!.children.length === 1);
+    const own = (bar: Node): boolean =>
+      bar.parent === fresh || (Boolean(pane.app.traits.parentsClip) && bar.parent!.children.length === 1);
     for (const bar of flatten(fresh?.children ?? []).filter((node) => node.nativeRole === 'scroll bar' && own(node))) {
       const extents = await bar.loadExtents(progress);
       if (!extents || (extents.width > extents.height ? 'x' : 'y') !== axis) continue;
@@ -72,7 +74,8 @@ export class Scrolling {
     let unitsPerPixel = 1;
     for (let tries = 0; tries < 4; tries++) {
       const pane = node.containers[level]!;
-      const distance = clips(pane) && node.extents && pane.extents ? distanceToShow(node.extents, pane.extents, axis) : 0;
+      const distance =
+        clips(pane) && node.extents && pane.extents ? distanceToShow(node.extents, pane.extents, axis) : 0;
       const bar = distance === 0 ? undefined : await this.#barOf(pane, axis, windows, progress);
       if (!bar?.value) break;
       const { now, min, max } = bar.value;
@@ -102,6 +105,7 @@ function distanceToShow(element: Rect, view: Rect, axis: Axis): number {
   const offset = element[axis] - view[axis];
   // The view's extents include its scroll bars.
   const bar = 20;
-  const shown = size > room - bar ? offset <= room / 2 && offset + size >= room / 2 : offset >= 0 && offset + size <= room - bar;
+  const shown =
+    size > room - bar ? offset <= room / 2 && offset + size >= room / 2 : offset >= 0 && offset + size <= room - bar;
   return shown ? 0 : offset + size / 2 - room / 2;
 }

@@ -22,7 +22,9 @@ function misfit(node: Node, window: WindowInfo): number {
   const own = scaled(node.extents, scaleOf(window, node.extents));
   const positioned = node.app.traits.coordinates === 'screen';
   const distanceTo = (rect: Rect): number =>
-    Math.abs(rect.width - own.width) + Math.abs(rect.height - own.height) + (positioned ? Math.abs(rect.x - own.x) + Math.abs(rect.y - own.y) : 0);
+    Math.abs(rect.width - own.width) +
+    Math.abs(rect.height - own.height) +
+    (positioned ? Math.abs(rect.x - own.x) + Math.abs(rect.y - own.y) : 0);
   return Math.min(...[window.bounds, window.content, window.frame].map(distanceTo));
 }
 

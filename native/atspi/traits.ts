@@ -40,7 +40,13 @@ export interface Traits {
 }
 
 const table = {
-  gtk3: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true, focusActivates: true },
+  gtk3: {
+    coordinates: 'screen',
+    visibility: 'showing',
+    hitTest: 'geometry',
+    itemsAreMenus: true,
+    focusActivates: true,
+  },
   gtk4: {
     coordinates: 'window',
     visibility: 'size',
@@ -69,7 +75,13 @@ const table = {
     latePage: true,
   },
   webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true },
-  other: { coordinates: 'screen', visibility: 'showing', hitTest: 'geometry', itemsAreMenus: true, focusActivates: true },
+  other: {
+    coordinates: 'screen',
+    visibility: 'showing',
+    hitTest: 'geometry',
+    itemsAreMenus: true,
+    focusActivates: true,
+  },
 } satisfies Record<string, Traits>;
 
 export function traitsOf(toolkit: string, version: string): Traits {

@@ -21,7 +21,13 @@ export class TreeReader {
   }
 
   /** `onSilence` is called if an app gives no first answer by the deadline. */
-  async read(wanted: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress, onSilence: () => never): Promise<AxTree> {
+  async read(
+    wanted: WindowInfo[],
+    all: WindowInfo[],
+    options: WalkOptions,
+    progress: Progress,
+    onSilence: () => never,
+  ): Promise<AxTree> {
     const pids = [...new Set(wanted.map(({ pid }) => pid))];
     const roots: Node[] = [];
     let walk: Walk | undefined;
@@ -33,7 +39,16 @@ export class TreeReader {
       const budget = progress.within(options.maxMs);
       const current = (walk = new Walk(this.#apps, options, budget));
       const reading = Promise.all(
-        pids.map((pid, index) => this.#readProcess(current, tops[index]!, all.filter((window) => window.pid === pid), wanted, roots, budget)),
+        pids.map((pid, index) =>
+          this.#readProcess(
+            current,
+            tops[index]!,
+            all.filter((window) => window.pid === pid),
+            wanted,
+            roots,
+            budget,
+          ),
+        ),
       );
       await budget.race(reading, () => (current.truncated = 'time'));
     } catch (error) {
@@ -48,7 +63,13 @@ export class TreeReader {
       return window.kind !== 'popup' && window.kind !== 'hint' && (!root || this.#awaitsPage(root, window));
     });
     if (missing.length > 0) this.#apps.changed();
-    return { roots: roots.sort((a, b) => a.surface!.age - b.surface!.age), truncated: walk?.truncated, failed, missing, spentMs: performance.now() - started };
+    return {
+      roots: roots.sort((a, b) => a.surface!.age - b.surface!.age),
+      truncated: walk?.truncated,
+      failed,
+      missing,
+      spentMs: performance.now() - started,
+    };
   }
 
   async #topLevelsOf(pid: number, progress: Progress): Promise<[App, string[]][]> {
@@ -61,11 +82,20 @@ export class TreeReader {
     );
   }
 
-  async #readProcess(walk: Walk, tops: [App, string[]][], windows: WindowInfo[], wanted: WindowInfo[], roots: Node[], progress: Progress): Promise<void> {
+  async #readProcess(
+    walk: Walk,
+    tops: [App, string[]][],
+    windows: WindowInfo[],
+    wanted: WindowInfo[],
+    roots: Node[],
+    progress: Progress,
+  ): Promise<void> {
     const showing = async (app: App, paths: string[]): Promise<Node[]> => {
       const nodes = await Promise.all(paths.map(async (path) => walk.read(app, path)));
       // A minimised window is visible but not showing.
-      const frames = nodes.filter((node): node is Node => node !== undefined && (node.is('showing') || node.is('visible')));
+      const frames = nodes.filter(
+        (node): node is Node => node !== undefined && (node.is('showing') || node.is('visible')),
+      );
       await Promise.all(frames.map((frame) => frame.loadExtents(progress)));
       return frames;
     };
@@ -82,14 +112,28 @@ export class TreeReader {
     const frames = (await Promise.all(tops.map(([app, paths]) => showing(app, paths)))).flat();
     const own = await take(frames, windows);
 
-    let popups = windows.filter((window) => window.kind === 'popup' && !frames.some(({ surface }) => surface === window));
+    let popups = windows.filter(
+      (window) => window.kind === 'popup' && !frames.some(({ surface }) => surface === window),
+    );
     if (popups.length > 0) popups = await placePopups(own, popups, progress);
     if (popups.length > 0) {
-      const shown = await Promise.all(tops.map(([app]) => showing(app, app.lastShown.filter((path) => !walk.has(app, path)))));
-      const strays = shown.flat().filter(({ nativeRole }) => /menu$|^list|^table|^tree|^window|^frame|^filler/.test(nativeRole));
+      const shown = await Promise.all(
+        tops.map(([app]) =>
+          showing(
+            app,
+            app.lastShown.filter((path) => !walk.has(app, path)),
+          ),
+        ),
+      );
+      const strays = shown
+        .flat()
+        .filter(({ nativeRole }) => /menu$|^list|^table|^tree|^window|^frame|^filler/.test(nativeRole));
       // A submenu is announced too, but belongs under the menu that opened it.
-      for (let popup; (popup = popups.shift()); ) {
-        const found = await take(strays.filter((stray) => !walk.has(stray.app, stray.path)), [popup]);
+      for (let popup; (popup = popups.shift());) {
+        const found = await take(
+          strays.filter((stray) => !walk.has(stray.app, stray.path)),
+          [popup],
+        );
         own.push(...found);
         popups = await placePopups(found, popups, progress);
       }
@@ -100,7 +144,9 @@ export class TreeReader {
   #awaitsPage(root: Node, { id, kind }: WindowInfo): boolean {
     const since = this.#pageAwaited.get(id) ?? performance.now();
     if (!root.app.traits.latePage || kind !== 'normal' || performance.now() - since > pageDueMs) return false;
-    const there = flatten([root]).some((node) => node.nativeRole === 'document web' && !node.is('busy') && node.children.length > 0);
+    const there = flatten([root]).some(
+      (node) => node.nativeRole === 'document web' && !node.is('busy') && node.children.length > 0,
+    );
     this.#pageAwaited.set(id, there ? -Infinity : since);
     return !there;
   }

@@ -9,7 +9,8 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
   const measuring: Promise<unknown>[] = [];
   for (const node of nodes) {
     const { visibility } = node.app.traits;
-    node.visible = node.parent?.visible !== false && (node.is('visible') || (visibility === 'showing' && node.is('showing')));
+    node.visible =
+      node.parent?.visible !== false && (node.is('visible') || (visibility === 'showing' && node.is('showing')));
     if (!node.visible || visibility === 'state' || (visibility === 'showing' && node.is('showing'))) continue;
     // What is scrolled out of view has a place; what is not laid out has none.
     if (visibility === 'size' || ancestorsOf(node).some(({ nativeRole }) => nativeRole === 'scroll pane')) {
@@ -26,7 +27,8 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
 /** The pages of a GTK 4 stack lie on top of each other, and all that were ever shown keep their size. */
 function mayBeFormerPage(node: Node): boolean {
   const { parent, extents } = node;
-  if (!parent || !extents || !node.visible || node.app.traits.visibility !== 'size' || !node.states.enabled) return false;
+  if (!parent || !extents || !node.visible || node.app.traits.visibility !== 'size' || !node.states.enabled)
+    return false;
   // An overlay's children overlap by design, and may let the pointer through. Stacks have few pages.
   if (parent.nativeName.includes('Overlay') || parent.children.length > 64) return false;
   return parent.children.some(

@@ -33,7 +33,9 @@ export class Walk {
 
   /** Asks an app for all its nodes in one call. Worth it for a window, not for a few nodes. */
   async readBulk(app: App): Promise<void> {
-    const answer = await app.call<CacheItem[]>(this.#progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems').catch(orNothing);
+    const answer = await app
+      .call<CacheItem[]>(this.#progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems')
+      .catch(orNothing);
     // Old bridges answer in another layout, with a list of children in place of the index.
     const items = answer?.filter((item) => typeof item[3] === 'number') ?? [];
     const bulk: Bulk = { items: new Map(), byParent: new Map() };
@@ -60,12 +62,16 @@ export class Walk {
   async expand(roots: Node[]): Promise<void> {
     const { hidden, maxDepth } = this.#options;
     for (const root of roots) this.#seen.add(root.ref);
-    for (let level = roots; level.length > 0; ) {
+    for (let level = roots; level.length > 0;) {
       const lists = await settled(level.map((node) => this.#childrenOf(node)));
       if (level.some((node, index) => node.depth >= maxDepth && lists[index]!.length > 0)) this.truncated ??= 'depth';
-      const families = await settled(level.map((node, index) => (node.depth < maxDepth ? this.#readAll(node, lists[index]!) : [])));
+      const families = await settled(
+        level.map((node, index) => (node.depth < maxDepth ? this.#readAll(node, lists[index]!) : [])),
+      );
       if (this.truncated === 'time') return;
-      const next = level.flatMap((node, index) => families[index]!.flatMap((child) => (child ? node.adopt(child) : [])));
+      const next = level.flatMap((node, index) =>
+        families[index]!.flatMap((child) => (child ? node.adopt(child) : [])),
+      );
       await assignVisibility(next, this.#progress);
       if (!hidden) for (const node of level) node.children = node.children.filter((child) => child.visible);
       level = hidden ? next : next.filter((node) => node.visible);
@@ -75,7 +81,9 @@ export class Walk {
   /** Gives the nodes their ARIA roles and clean names. */
   async interpret(roots: Node[]): Promise<void> {
     const nodes = flatten(roots);
-    const vague = nodes.filter((node) => node.app.traits.web && node.visible && vagueOnTheWeb.has(node.nativeRole) && inPage(node));
+    const vague = nodes.filter(
+      (node) => node.app.traits.web && node.visible && vagueOnTheWeb.has(node.nativeRole) && inPage(node),
+    );
     await Promise.all(vague.map((node) => loadAttributes(node, this.#progress)));
     interpretOffline(nodes);
     await Promise.all(nodes.filter(wantsLabel).map((node) => nameByLabel(node, this.#apps, this.#progress)));
@@ -99,7 +107,9 @@ export class Walk {
   }
 
   async #itemsOf(view: Node): Promise<Reference[]> {
-    const count = this.#options.items ? ((await view.get<number>(this.#progress, 'Accessible', 'ChildCount')) ?? 0) : -1;
+    const count = this.#options.items
+      ? ((await view.get<number>(this.#progress, 'Accessible', 'ChildCount')) ?? 0)
+      : -1;
     view.unlisted = count < 0 || count > mostItems;
     return view.unlisted ? [] : this.#askChildren(view);
   }
@@ -118,7 +128,9 @@ export class Walk {
         break;
       }
       this.#seen.add(bus + path);
-      reads.push(bus === parent.app.name ? this.read(parent.app, path) : this.#readEmbedded(this.#apps.named(bus), path));
+      reads.push(
+        bus === parent.app.name ? this.read(parent.app, path) : this.#readEmbedded(this.#apps.named(bus), path),
+      );
     }
     return settled(reads);
   }

@@ -28,7 +28,13 @@ export function statusOf(pid: number): ProcessStatus | undefined {
   if (!stat) return undefined;
   // The second field is the program's name in parentheses, and may itself hold spaces and parentheses.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { pid, parent: Number(fields[1]), startTime: Number(fields[19]), exiting: (Number(fields[6]) & PF_EXITING) !== 0, defunct: fields[0] === 'Z' };
+  return {
+    pid,
+    parent: Number(fields[1]),
+    startTime: Number(fields[19]),
+    exiting: (Number(fields[6]) & PF_EXITING) !== 0,
+    defunct: fields[0] === 'Z',
+  };
 }
 
 /** The machine, boot and pid namespace in which this process's pids mean something. */
@@ -66,6 +72,9 @@ export function descendantsOf(ancestor: number): ProcessStatus[] {
 }
 
 /** Signals a process only if its pid still means that process. */
-export function signalProcess({ pid, startTime }: Pick<ProcessStatus, 'pid' | 'startTime'>, signal: NodeJS.Signals): void {
+export function signalProcess(
+  { pid, startTime }: Pick<ProcessStatus, 'pid' | 'startTime'>,
+  signal: NodeJS.Signals,
+): void {
   if (statusOf(pid)?.startTime === startTime) unlessGone(() => process.kill(pid, signal));
 }

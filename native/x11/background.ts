@@ -26,7 +26,9 @@ export async function openCovers(x: XConnection, windows: X11Windows, covers: Wi
         rectangles.readUInt16LE(4) >= topBounds.width &&
         rectangles.readUInt16LE(6) >= topBounds.height;
       // A window that had no shape must get none back, or the shape would not grow with it.
-      undo.add(() => (whole ? x.send(request.setShapeMask, setOperation, inputShape, top, 0, 0, 0) : setShape(rectangles)));
+      undo.add(() =>
+        whole ? x.send(request.setShapeMask, setOperation, inputShape, top, 0, 0, 0) : setShape(rectangles),
+      );
       setShape(Buffer.alloc(0));
     }),
   );

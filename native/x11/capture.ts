@@ -52,7 +52,10 @@ export class X11Capture implements CaptureBackend {
   async #ownPixels(window: WindowInfo): Promise<Image> {
     const image = await this.#readPixmapOf(await this.#windows.find(window)).catch(ignoreXError);
     if (image) return image;
-    throw new Refusal('window_not_visible', `Window ${window.id} is not shown, or is changing size, so it has no picture.`);
+    throw new Refusal(
+      'window_not_visible',
+      `Window ${window.id} is not shown, or is changing size, so it has no picture.`,
+    );
   }
 
   async #readPixmapOf({ id, top, bounds, topBounds }: XWindow): Promise<Image> {
@@ -73,7 +76,8 @@ export class X11Capture implements CaptureBackend {
     const at = { x: bounds.x - topBounds.x + border, y: bounds.y - topBounds.y + border };
     const image = await this.#grab(pixmap, at, bounds).finally(() => x.send(request.freePixmap, pixmap));
     const colormap = attributes.readUInt32LE(28);
-    if (depth === 24 && attributes.readUInt32LE(8) !== x.rootVisual && colormap) await applyColormap(x, image, colormap);
+    if (depth === 24 && attributes.readUInt32LE(8) !== x.rootVisual && colormap)
+      await applyColormap(x, image, colormap);
     return image;
   }
 
@@ -81,7 +85,18 @@ export class X11Capture implements CaptureBackend {
     return this.#lock.run(async () => {
       const size = width * height * 4;
       const { fd, segment } = this.#memoryOf(size);
-      const reply = await this.#x.ask(request.getImage, drawable, at.x, at.y, width, height, 0xffffffff, zPixmap, segment, 0);
+      const reply = await this.#x.ask(
+        request.getImage,
+        drawable,
+        at.x,
+        at.y,
+        width,
+        height,
+        0xffffffff,
+        zPixmap,
+        segment,
+        0,
+      );
       const pixels = Buffer.allocUnsafeSlow(size);
       readSync(fd, pixels, 0, size, 0);
       return { width, height, pixels, translucent: reply[1] === 32 };
@@ -107,7 +122,8 @@ async function applyColormap(x: XConnection, { pixels }: Frame, colormap: number
   const ramp = Uint32Array.from({ length: 256 }, (_, level) => level * 0x010101);
   const colors = (await x.ask(request.queryColors, colormap, ramp.length, ramp)).subarray(32);
   for (let at = 0; at < pixels.length; at += 4) {
-    for (let channel = 0; channel < 3; channel++) pixels[at + channel] = colors[pixels[at + channel]! * 8 + 5 - channel * 2]!;
+    for (let channel = 0; channel < 3; channel++)
+      pixels[at + channel] = colors[pixels[at + channel]! * 8 + 5 - channel * 2]!;
   }
 }
 

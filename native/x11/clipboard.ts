@@ -48,7 +48,8 @@ export class X11Clipboard implements ClipboardBackend {
       formats.set(type, { type, format: 8, data });
     }
     formats.set(atoms.TEXT, formats.get(atoms.UTF8_STRING)!);
-    if (!/[^\0-\xff]/.test(text)) formats.set(atoms.STRING, { type: atoms.STRING, format: 8, data: Buffer.from(text, 'latin1') });
+    if (!/[^\0-\xff]/.test(text))
+      formats.set(atoms.STRING, { type: atoms.STRING, format: 8, data: Buffer.from(text, 'latin1') });
     return this.#own(formats);
   }
 
@@ -70,7 +71,9 @@ export class X11Clipboard implements ClipboardBackend {
 
   async #fetchAll(progress: Progress): Promise<Formats> {
     const { atoms } = this.#x;
-    const notData = (['TARGETS', 'TIMESTAMP', 'MULTIPLE', 'SAVE_TARGETS', 'DELETE'] satisfies AtomName[]).map((name) => atoms[name]);
+    const notData = (['TARGETS', 'TIMESTAMP', 'MULTIPLE', 'SAVE_TARGETS', 'DELETE'] satisfies AtomName[]).map(
+      (name) => atoms[name],
+    );
     const formats: Formats = new Map();
     for (const target of wordsOf((await this.#fetch(atoms.TARGETS, progress))?.data ?? Buffer.alloc(0))) {
       const value = notData.includes(target) ? undefined : await this.#fetch(target, progress);
@@ -88,13 +91,16 @@ export class X11Clipboard implements ClipboardBackend {
     let pieces = 0;
     const stop = x.onEvent((event) => {
       const type = typeOf(event);
-      if (type === EventType.SelectionNotify && event.readUInt32LE(8) === window) granted = event.readUInt32LE(20) !== 0;
-      if (granted && type === EventType.PropertyNotify && event.readUInt32LE(4) === window && event[16] === newValue) pieces++;
+      if (type === EventType.SelectionNotify && event.readUInt32LE(8) === window)
+        granted = event.readUInt32LE(20) !== 0;
+      if (granted && type === EventType.PropertyNotify && event.readUInt32LE(4) === window && event[16] === newValue)
+        pieces++;
       events.notify();
     });
     const arrival = async (arrived: () => boolean): Promise<void> => {
       while (!arrived()) {
-        if (progress.expired) throw new Refusal('app_not_responding', 'The app that owns the clipboard did not hand it over.');
+        if (progress.expired)
+          throw new Refusal('app_not_responding', 'The app that owns the clipboard did not hand it over.');
         await events.after(events.count, progress);
       }
     };
@@ -106,14 +112,17 @@ export class X11Clipboard implements ClipboardBackend {
       if (!granted) return undefined;
       const first = await take();
       if (first.type !== x.atoms.INCR) return first;
-      for (let taken: Buffer[] = [], size = 0; size <= mostBytes; ) {
+      for (let taken: Buffer[] = [], size = 0; size <= mostBytes;) {
         await arrival(() => pieces > taken.length);
         const piece = await take();
         if (piece.data.length === 0) return { ...piece, data: Buffer.concat(taken) };
         taken.push(piece.data);
         size += piece.data.length;
       }
-      throw new Refusal('unsupported', `The clipboard holds more than ${mostBytes / 2 ** 20} MiB, which is too much to read.`);
+      throw new Refusal(
+        'unsupported',
+        `The clipboard holds more than ${mostBytes / 2 ** 20} MiB, which is too much to read.`,
+      );
     } finally {
       stop();
       x.send(request.destroyWindow, window);
@@ -122,9 +131,19 @@ export class X11Clipboard implements ClipboardBackend {
 
   #answer(event: Buffer): void {
     const x = this.#x;
-    const [time, , requestor, selection, target, named] = wordsOf(event.subarray(4)) as [number, number, number, number, number, number];
+    const [time, , requestor, selection, target, named] = wordsOf(event.subarray(4)) as [
+      number,
+      number,
+      number,
+      number,
+      number,
+      number,
+    ];
     const property = named || target;
-    const value = target === x.atoms.TARGETS ? this.#words(x.atoms.ATOM, [target, ...this.#formats.keys()]) : this.#formats.get(target);
+    const value =
+      target === x.atoms.TARGETS
+        ? this.#words(x.atoms.ATOM, [target, ...this.#formats.keys()])
+        : this.#formats.get(target);
     if (value && value.data.length > pieceBytes) {
       selectEvents(x, requestor, EventMask.PropertyChange);
       this.#transfers.set(`${requestor} ${property}`, value);
@@ -132,7 +151,13 @@ export class X11Clipboard implements ClipboardBackend {
     } else if (value) {
       this.#put(requestor, property, value);
     }
-    const notice = encodeEvent(EventType.SelectionNotify, 0, [time, requestor, selection, target, value ? property : 0]);
+    const notice = encodeEvent(EventType.SelectionNotify, 0, [
+      time,
+      requestor,
+      selection,
+      target,
+      value ? property : 0,
+    ]);
     x.send(request.sendEvent, 0, requestor, 0, notice);
   }
 

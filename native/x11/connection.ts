@@ -2,14 +2,27 @@ import koffi from 'koffi';
 import type { Size } from '../../src/contract/geometry';
 import { Progress } from '../../src/contract/progress';
 import { Refusal } from '../../src/contract/refusal';
-import { type Argument, bind, bindBlocking, copyFrom, free, load, type Pointer, type Request, wordAt } from './libraries';
+import {
+  type Argument,
+  bind,
+  bindBlocking,
+  copyFrom,
+  free,
+  load,
+  type Pointer,
+  type Request,
+  wordAt,
+} from './libraries';
 import { type AtomName, atomNames, EventType, typeOf } from './protocol';
 import { extensions, getInputFocus, internAtom } from './requests';
 
 const xcb = 'libxcb.so.1';
 koffi.struct('xcb_auth', { name_length: 'int', name: 'const char *', data_length: 'int', data: 'const void *' });
 koffi.struct('xcb_screens', { data: 'void *', remaining: 'int', index: 'int' });
-const connect = bindBlocking<Pointer>(xcb, 'void *xcb_connect_to_display_with_auth_info(const char *, xcb_auth *, int *)');
+const connect = bindBlocking<Pointer>(
+  xcb,
+  'void *xcb_connect_to_display_with_auth_info(const char *, xcb_auth *, int *)',
+);
 const extensionData = bindBlocking<Pointer | null>(xcb, 'void *xcb_get_extension_data(void *, void *)');
 const prefetchExtension = bind(xcb, 'void xcb_prefetch_extension_data(void *, void *)');
 const disconnect = bind(xcb, 'void xcb_disconnect(void *)');
@@ -209,7 +222,7 @@ export class XConnection {
   }
 
   #deliverEvents(next: typeof pollForEvent): void {
-    for (let address; !this.#failure && (address = next(this.#handle)); ) {
+    for (let address; !this.#failure && (address = next(this.#handle));) {
       // libxcb puts a 4-byte sequence number between a generic event's first 32 bytes and the rest.
       const generic = (wordAt(address, 0) & 0x7f) === EventType.Generic;
       const event = take(address, generic ? 36 + 4 * wordAt(address, 4) : 32);
@@ -250,5 +263,8 @@ function withinDeadline<T>(work: Promise<T>, display: string): Promise<T> {
 }
 
 function unavailable(display: string, what: string): Refusal {
-  return new Refusal('desktop_unavailable', `The X server of display ${display} ${what}. See desktop.log in the test's output.`);
+  return new Refusal(
+    'desktop_unavailable',
+    `The X server of display ${display} ${what}. See desktop.log in the test's output.`,
+  );
 }

@@ -65,7 +65,8 @@ export class X11Gesture implements Gesture {
       const stroke = keymap.find(key, state.group, state.locks);
       if (stroke) this.#strokes.set(key, stroke);
       else if (!keys.includes(key)) continue;
-      else if (isModifier(key)) throw new Refusal('unsupported', `The keyboard layout has no ${key} key. Use another modifier.`);
+      else if (isModifier(key))
+        throw new Refusal('unsupported', `The keyboard layout has no ${key} key. Use another modifier.`);
       else missing.add(key);
     }
     const [firstMissing] = missing;
@@ -96,7 +97,9 @@ export class X11Gesture implements Gesture {
     const stroke = held ?? this.#strokes.get(key)!;
     const modifierKeycodes =
       held?.modifierKeycodes ??
-      stroke.modifiers.filter((modifier) => !seat.held.has(modifier)).map((modifier) => this.#strokes.get(modifier)!.keycode);
+      stroke.modifiers
+        .filter((modifier) => !seat.held.has(modifier))
+        .map((modifier) => this.#strokes.get(modifier)!.keycode);
     for (const keycode of [...(held ? [] : modifierKeycodes), stroke.keycode]) seat.key(keycode, true);
     seat.held.set(key, { ...stroke, modifierKeycodes });
   }

@@ -4,6 +4,7 @@ import { X11Capture } from './capture';
 import { X11Clipboard } from './clipboard';
 import { XConnection } from './connection';
 import { type InputHost, X11Input } from './input';
+import { changeProperty } from './requests';
 import { X11Windows } from './windows';
 
 export interface X11Backends {
@@ -11,6 +12,8 @@ export interface X11Backends {
   input: X11Input;
   capture: X11Capture;
   clipboard: X11Clipboard;
+  /** Names the accessibility bus on the root window, as a desktop session does. Qt 5 joins no bus that is not. */
+  publishAccessibilityBus(address: string): Promise<void>;
 }
 
 /** Connects to a display. `closing` gets the steps that disconnect. */
@@ -26,5 +29,10 @@ export async function connectX11(host: InputHost, changes: Changes, closing: Und
   closing.add(() => capture.close());
   const input = await X11Input.open(x, windows, host);
   closing.add(() => input.close());
-  return { windows, input, capture, clipboard: new X11Clipboard(await open()) };
+  const publishAccessibilityBus = (address: string): Promise<void> => {
+    const data = Buffer.from(address);
+    x.send(changeProperty, 0, x.root, x.atoms.AT_SPI_BUS, x.atoms.STRING, 8, data.length, data);
+    return x.sync();
+  };
+  return { windows, input, capture, clipboard: new X11Clipboard(await open()), publishAccessibilityBus };
 }

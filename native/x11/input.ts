@@ -74,7 +74,8 @@ export class X11Input implements InputBackend {
     // A grab on a window that is not shown always fails, and its status tells whether another client has the pointer.
     const [asynchronous, alreadyGrabbed] = [1, 1];
     const isGrabbed = async ({ x }: Seat): Promise<boolean> =>
-      (await x.ask(request.grabPointer, 0, this.#grabProbe, 0, asynchronous, asynchronous, 0, 0, 0))[1] === alreadyGrabbed;
+      (await x.ask(request.grabPointer, 0, this.#grabProbe, 0, asynchronous, asynchronous, 0, 0, 0))[1] ===
+      alreadyGrabbed;
     if (await isGrabbed(this.#first)) return 'foreground';
     return this.#second && (await isGrabbed(this.#second.seat)) ? 'background' : undefined;
   }
@@ -104,7 +105,10 @@ export class X11Input implements InputBackend {
 
   async #liftPersonsModifiers(undo: Undo): Promise<void> {
     const seat = this.#first;
-    const [down, modifiers] = await Promise.all([seat.x.ask(request.queryKeymap), seat.x.ask(request.getModifierMapping)]);
+    const [down, modifiers] = await Promise.all([
+      seat.x.ask(request.queryKeymap),
+      seat.x.ask(request.getModifierMapping),
+    ]);
     const ours = [...seat.held.values()].flatMap(({ keycode, modifierKeycodes }) => [keycode, ...modifierKeycodes]);
     const theirs = [...new Set(modifiers.subarray(32))].filter(
       (keycode) => down[8 + (keycode >> 3)]! & (1 << (keycode & 7)) && !ours.includes(keycode),

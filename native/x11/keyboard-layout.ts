@@ -17,7 +17,9 @@ export class KeyboardLayout {
   readonly #x: XConnection;
   readonly #windows: X11Windows;
   #keymap: Promise<Keymap> | undefined;
-  #loan: { reader: WindowInfo; connections: XConnection[]; keycodes: Map<number, number>; touched: Set<number> } | undefined;
+  #loan:
+    | { reader: WindowInfo; connections: XConnection[]; keycodes: Map<number, number>; touched: Set<number> }
+    | undefined;
   /** An app that may still have borrowed keycodes in its queue. */
   #overdue: WindowInfo | undefined;
 
@@ -45,10 +47,15 @@ export class KeyboardLayout {
       new Refusal('unsupported', `A key of this input is not in the keyboard layout (${describe(key)}), and ${why}`);
     if ((await this.keymap()).spare.length === 0) throw cannot('the keymap has no spare keycode to lend it.');
     if (!reader || !(await this.#windows.canAcknowledge(reader))) {
-      throw cannot('the app cannot confirm that it has read a borrowed key. Set keyboardLayout to a layout that has it.');
+      throw cannot(
+        'the app cannot confirm that it has read a borrowed key. Set keyboardLayout to a layout that has it.',
+      );
     }
     if (this.#overdue && (await this.#windows.acknowledge(this.#overdue, progress.within(acknowledgeMs))) === 'late') {
-      throw new Refusal('app_not_responding', `"${this.#overdue.title}" has yet to read earlier text. Wait until it answers.`);
+      throw new Refusal(
+        'app_not_responding',
+        `"${this.#overdue.title}" has yet to read earlier text. Wait until it answers.`,
+      );
     }
     this.#overdue = undefined;
     return reader;
@@ -71,7 +78,10 @@ export class KeyboardLayout {
       if (!this.#overdue) await this.#awaitReader(progress.renewed(acknowledgeMs));
     } finally {
       const noSymbol = 0;
-      await remap(loan.connections, Array.from(loan.touched, (keycode) => [noSymbol, keycode]));
+      await remap(
+        loan.connections,
+        Array.from(loan.touched, (keycode) => [noSymbol, keycode]),
+      );
       await this.#x.sync();
       this.#loan = undefined;
     }

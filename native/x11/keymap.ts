@@ -16,7 +16,10 @@ const countGroups = bind<number>(xkb, 'uint32_t xkb_keymap_num_layouts(void *)')
 const countGroupsOfKey = bind<number>(xkb, 'uint32_t xkb_keymap_num_layouts_for_key(void *, uint32_t)');
 const newState = bind<Pointer>(xkb, 'void *xkb_state_new(void *)');
 const freeState = bind(xkb, 'void xkb_state_unref(void *)');
-const setState = bind(xkb, 'int xkb_state_update_mask(void *, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t)');
+const setState = bind(
+  xkb,
+  'int xkb_state_update_mask(void *, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t)',
+);
 const keysymAt = bind<number>(xkb, 'uint32_t xkb_state_key_get_one_sym(void *, uint32_t)');
 const codePointOf = bind<number>(xkb, 'uint32_t xkb_keysym_to_utf32(uint32_t)');
 const keysymFromName = bind<number>(xkb, 'uint32_t xkb_keysym_from_name(const char *, int)');
@@ -46,7 +49,8 @@ const keysymNames: Record<string, string> = {
 };
 
 export function keysymOf(key: string): number {
-  if (!isCharacter(key)) return keysymFromName(keysymNames[key] ?? key.replace(/^Arrow/, '').replace(/^Numpad/, 'KP_'), 0);
+  if (!isCharacter(key))
+    return keysymFromName(keysymNames[key] ?? key.replace(/^Arrow/, '').replace(/^Numpad/, 'KP_'), 0);
   const codePoint = key.codePointAt(0)!;
   return codePoint < 0x100 ? codePoint : 0x1000000 + codePoint;
 }
@@ -74,7 +78,9 @@ export class Keymap {
   static async read(x: XConnection): Promise<Keymap> {
     const noIncludePaths = 1;
     const context = newContext(noIncludePaths);
-    const keymap = await x.lend((handle) => readDeviceKeymap(context, handle, coreKeyboard, 0).finally(() => freeContext(context)));
+    const keymap = await x.lend((handle) =>
+      readDeviceKeymap(context, handle, coreKeyboard, 0).finally(() => freeContext(context)),
+    );
     if (!keymap) throw new Refusal('desktop_unavailable', 'The X server did not give its keymap.');
     try {
       return new Keymap(keymap);

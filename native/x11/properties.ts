@@ -1,6 +1,13 @@
 import type { XConnection } from './connection';
 import { type AtomName, encodeEvent, EventMask, EventType, RawEvent, wordsOf } from './protocol';
-import { changeWindowAttributes, createWindow, getProperty, inputVersion, selectInputEvents, sendEvent } from './requests';
+import {
+  changeWindowAttributes,
+  createWindow,
+  getProperty,
+  inputVersion,
+  selectInputEvents,
+  sendEvent,
+} from './requests';
 
 export interface Property {
   /** 0 if the window has no such property. */

@@ -40,6 +40,7 @@ export const coreKeyboard = 3;
 
 export const atomNames = [
   'ATOM',
+  'AT_SPI_BUS',
   'CLIPBOARD',
   'INCR',
   'INTEGER',

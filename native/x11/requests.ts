@@ -44,12 +44,18 @@ export const grabPointer = core(
   'grab_pointer',
   'u8 owner_events, u32 window, u16 mask, u8 pointer_mode, u8 keyboard_mode, u32 confine_to, u32 cursor, u32 time',
 );
-export const changeKeyboardMapping = core('change_keyboard_mapping', 'u8 count, u8 first, u8 per_keycode, list keysyms');
+export const changeKeyboardMapping = core(
+  'change_keyboard_mapping',
+  'u8 count, u8 first, u8 per_keycode, list keysyms',
+);
 export const queryColors = core('query_colors', 'u32 colormap, u32 count, list pixels');
 export const freePixmap = core('free_pixmap', 'u32 pixmap');
 export const setSelectionOwner = core('set_selection_owner', 'u32 owner, u32 selection, u32 time');
 export const getSelectionOwner = core('get_selection_owner', 'u32 selection');
-export const convertSelection = core('convert_selection', 'u32 requestor, u32 selection, u32 target, u32 name, u32 time');
+export const convertSelection = core(
+  'convert_selection',
+  'u32 requestor, u32 selection, u32 target, u32 name, u32 time',
+);
 
 const composite = requestsOf('libxcb-composite.so.0', 'xcb_composite_');
 export const redirectSubwindows = composite('redirect_subwindows', 'u32 window, u8 update');

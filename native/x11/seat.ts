@@ -32,12 +32,16 @@ export class Seat {
 
   /** Other XTEST clients share our device, so a person's events are told from ours by counting. */
   async watchForPerson(): Promise<void> {
-    await watchRawInput(this.x, ['KeyPress', 'KeyRelease', 'ButtonPress', 'ButtonRelease'], ({ type, device, detail }) => {
-      if (device !== this.pointer && device !== this.keyboard) return;
-      const expected = this.#expected.get(type + detail) ?? 0;
-      if (expected > 0) this.#expected.set(type + detail, expected - 1);
-      else this.foreignEvents++;
-    });
+    await watchRawInput(
+      this.x,
+      ['KeyPress', 'KeyRelease', 'ButtonPress', 'ButtonRelease'],
+      ({ type, device, detail }) => {
+        if (device !== this.pointer && device !== this.keyboard) return;
+        const expected = this.#expected.get(type + detail) ?? 0;
+        if (expected > 0) this.#expected.set(type + detail, expected - 1);
+        else this.foreignEvents++;
+      },
+    );
   }
 
   move({ x, y }: Point): void {

@@ -38,7 +38,7 @@ async function addPair(x: XConnection): Promise<{ pointer: number; keyboard: num
 
 async function findPair(x: XConnection): Promise<{ pointer: number; keyboard: number } | undefined> {
   const reply = await x.ask(request.queryDevice, allMasterDevices);
-  for (let at = 32; at < reply.length; ) {
+  for (let at = 32; at < reply.length;) {
     const [id, type, paired, classes, nameLength] = [0, 2, 4, 6, 8].map((field) => reply.readUInt16LE(at + field));
     const name = reply.toString('utf8', at + 12, at + 12 + nameLength!);
     if (type === masterPointer && name === `${seatName} pointer`) return { pointer: id!, keyboard: paired! };

@@ -3,7 +3,14 @@ import { intersect, type Rect, translate, union } from '../../src/contract/geome
 import { ignoreXError, type XConnection } from './connection';
 import { readProperty, readWords, textOf } from './properties';
 import { type AtomName, inputShape, wordsOf } from './protocol';
-import { getGeometry, getShape, getWindowAttributes, queryClientIds, queryTree, translateCoordinates } from './requests';
+import {
+  getGeometry,
+  getShape,
+  getWindowAttributes,
+  queryClientIds,
+  queryTree,
+  translateCoordinates,
+} from './requests';
 
 export interface XWindow extends WindowInfo {
   /** The child of the root that holds it: the window manager's frame, or the window itself. */
@@ -49,7 +56,8 @@ export async function readWindows(x: XConnection, watch: (id: number) => void): 
   const popups = stack.map(async (id, index) => {
     const attributes = await x.ask(getWindowAttributes, id);
     const overrideRedirect = attributes[27];
-    if (!overrideRedirect || attributes[26] !== viewable || attributes.readUInt16LE(12) !== inputOutput) return undefined;
+    if (!overrideRedirect || attributes[26] !== viewable || attributes.readUInt16LE(12) !== inputOutput)
+      return undefined;
     watch(id);
     const [popup, shape] = await Promise.all([readWindow(x, id, id, false), x.ask(getShape, id, inputShape)]);
     const { bounds } = popup;
@@ -71,7 +79,12 @@ export async function ancestry(x: XConnection, id: number): Promise<number[]> {
   return parent === x.root || parent === 0 ? [id] : [id, ...(await ancestry(x, parent))];
 }
 
-async function readWindow(x: XConnection, id: number, top: number, managed: boolean): Promise<Omit<XWindow, 'age' | 'active'>> {
+async function readWindow(
+  x: XConnection,
+  id: number,
+  top: number,
+  managed: boolean,
+): Promise<Omit<XWindow, 'age' | 'active'>> {
   const words = (name: AtomName): Promise<number[]> => readWords(x, id, name);
   const [bounds, topBounds, pid, title, state, type, [owner], protocols, shadow, hints] = await Promise.all([
     boundsOf(x, id),

@@ -122,7 +122,14 @@ export class X11Windows implements WindowBackend {
         // Static gravity places the app's own area, not the decorations around it.
         const [staticGravity, allFourValues] = [10, 0xf00];
         const to = { ...bounds, ...change.bounds };
-        tell('_NET_MOVERESIZE_WINDOW', staticGravity | allFourValues | (fromPager << 12), to.x, to.y, to.width, to.height);
+        tell(
+          '_NET_MOVERESIZE_WINDOW',
+          staticGravity | allFourValues | (fromPager << 12),
+          to.x,
+          to.y,
+          to.width,
+          to.height,
+        );
       }
     }
     await x.sync();

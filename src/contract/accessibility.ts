@@ -99,7 +99,12 @@ export interface AccessibilityBackend {
   /** Reads an element again, with its bounds. `undefined` if it no longer exists. */
   refresh(node: AxNode, all: WindowInfo[], progress: Progress): Promise<LiveElement | undefined>;
   /** The same, with what is inside it. */
-  subtree(node: AxNode, all: WindowInfo[], progress: Progress, options: Partial<WalkOptions>): Promise<AxNode | undefined>;
+  subtree(
+    node: AxNode,
+    all: WindowInfo[],
+    progress: Progress,
+    options: Partial<WalkOptions>,
+  ): Promise<AxNode | undefined>;
   /** The element of the same window that would take a click at `point` in place of `node`. */
   obstacle(node: AxNode, point: Point, progress: Progress): Promise<AxNode | undefined>;
   /** How far the element is scrolled, if it has a scroll bar for that axis. */
@@ -123,10 +128,10 @@ export interface AccessibilityBackend {
 /** A node and all below it, in document order. */
 export function flatten<Node extends { children: readonly Node[] }>(roots: readonly Node[]): Node[] {
   const found: Node[] = [];
-  for (const stack = roots.toReversed(); stack.length > 0; ) {
+  for (const stack = roots.toReversed(); stack.length > 0;) {
     const node = stack.pop()!;
     found.push(node);
-    for (let index = node.children.length; index-- > 0; ) stack.push(node.children[index]!);
+    for (let index = node.children.length; index-- > 0;) stack.push(node.children[index]!);
   }
   return found;
 }

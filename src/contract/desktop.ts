@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Backend } from './backend';
 import type { Launcher, ProcessIdentity } from './processes';
+import type { Progress } from './progress';
 
 const side = z.int().min(100).max(8192);
 
@@ -9,7 +10,10 @@ export const desktopOptions = z.strictObject({
   desktopSize: z.strictObject({ width: side, height: side }).default({ width: 1280, height: 800 }),
   keyboardLayout: z
     .string()
-    .regex(/^[\w-]+(\([\w-]+\))?(,[\w-]+(\([\w-]+\))?){0,3}$/, 'expected up to four XKB layouts, such as "de" or "us,fr(bepo)"')
+    .regex(
+      /^[\w-]+(\([\w-]+\))?(,[\w-]+(\([\w-]+\))?){0,3}$/,
+      'expected up to four XKB layouts, such as "de" or "us,fr(bepo)"',
+    )
     .default('us'),
   compositor: z.union([z.boolean(), z.literal('picom')], 'expected true, false or "picom"').default(false),
   homeTemplate: z.string().optional(),
@@ -18,6 +22,20 @@ export const desktopOptions = z.strictObject({
 
 export type DesktopOptions = z.input<typeof desktopOptions>;
 export type DesktopSettings = z.output<typeof desktopOptions>;
+
+export interface Violation {
+  oracle: 'active_window' | 'focus' | 'stacking' | 'pointer' | 'input' | 'heartbeat' | 'availability';
+  detail: string;
+}
+
+/** Follows a desktop by its events, on a connection that it shares with nothing. */
+export interface Observer {
+  /** Resolves once the window is active, has the keyboard, and is on top of the whole screen; from then on it watches. */
+  watch(window: number, progress: Progress): Promise<void>;
+  /** Waits until the window's app has read all its events, and gives what was seen since `watch`. */
+  report(progress: Progress): Promise<{ violations: Violation[]; log: string[] }>;
+  close(): void;
+}
 
 /** A running desktop, of any kind. */
 export interface DesktopHost {
@@ -32,6 +50,7 @@ export interface DesktopHost {
   readonly processes: ProcessIdentity[];
   /** Which part of the desktop has died, if one has. */
   readonly fault: string | undefined;
+  observe(): Promise<Observer>;
   /** Ends every process and removes every file. */
   stop(): Promise<void>;
 }

@@ -52,7 +52,9 @@ const aliases: Record<string, string> = {
 
 const keyByName = new Map<string, string>([
   ...namedKeys.map((key) => [key.toLowerCase(), key] as const),
-  ...Object.entries(aliases).flatMap(([key, names]) => names.split(' ').map((name) => [name.toLowerCase(), key] as const)),
+  ...Object.entries(aliases).flatMap(([key, names]) =>
+    names.split(' ').map((name) => [name.toLowerCase(), key] as const),
+  ),
 ]);
 
 const controlKeys: Record<string, string> = { '\n': 'Enter', '\r': 'Enter', '\t': 'Tab' };

@@ -30,7 +30,12 @@ export async function encodePng({ width, height, pixels }: Frame): Promise<Buffe
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
   const data = await compress(rows, { level: 1, strategy: constants.Z_RLE, chunkSize: 256 * 1024 });
-  return Buffer.concat([signature, ...chunk('IHDR', header), ...chunk('IDAT', data), ...chunk('IEND', Buffer.alloc(0))]);
+  return Buffer.concat([
+    signature,
+    ...chunk('IHDR', header),
+    ...chunk('IDAT', data),
+    ...chunk('IEND', Buffer.alloc(0)),
+  ]);
 }
 
 function chunk(type: string, data: Buffer): Buffer[] {

@@ -21,11 +21,14 @@ export interface LaunchRequest {
   args: string[];
   env: Record<string, string>;
   cwd: string | undefined;
+  /** It is one of our own oracles, not an app under test. */
+  oracle?: boolean;
 }
 
 /** One launched command, and every process that descends from it. */
 export interface Launch {
   readonly command: string;
+  readonly oracle: boolean;
   /** The process that was started. It may be a launcher that has since exited. */
   readonly pid: number;
   /** Files that hold what the processes wrote. */

@@ -53,7 +53,9 @@ export const pictureRecord = z.object({
   height: z.int(),
   scale: z.number().describe('Pixels of the picture for each pixel of the screen.'),
   exact_window: z.boolean().describe("It holds that window's own pixels and no other app's."),
-  freshness: z.enum(['changed', 'unchanged', 'covered']).describe("Against this client's last picture of the same thing."),
+  freshness: z
+    .enum(['changed', 'unchanged', 'covered'])
+    .describe("Against this client's last picture of the same thing."),
 });
 
 export const actionResult = z.object({

@@ -31,11 +31,11 @@ export class Secrets {
   }
 }
 
-/** A copy of a JSON value with `change` applied to each string in it. */
+/** A copy of plain data with `change` applied to each string in it. */
 export function mapStrings<T>(value: T, change: (text: string) => string): T {
   if (typeof value === 'string') return change(value) as T;
   if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as T;
-  if (typeof value !== 'object' || value === null) return value;
+  if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as T;
 }
 
@@ -49,9 +49,17 @@ function patternOf(values: string[]): RegExp {
   const spellings = values.flatMap((value) => {
     const json = JSON.stringify(value).slice(1, -1);
     const ascii = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-    return [value, json, ascii, new URLSearchParams({ '': value }).toString().slice(1), encodeURIComponent(Buffer.from(value).toString())];
+    return [
+      value,
+      json,
+      ascii,
+      new URLSearchParams({ '': value }).toString().slice(1),
+      encodeURIComponent(Buffer.from(value).toString()),
+    ];
   });
-  const escaped = [...new Set(spellings)].sort((a, b) => b.length - a.length).map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const escaped = [...new Set(spellings)]
+    .sort((a, b) => b.length - a.length)
+    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   // What has been redacted once stays as it is.
   return new RegExp(['\\[redacted\\]', ...escaped].join('|'), 'g');
 }

@@ -4,7 +4,15 @@ import { normalize } from './text';
 
 export const textMatch = z.union([
   z.strictObject({ text: z.string(), exact: z.boolean().optional() }),
-  z.strictObject({ pattern: z.string(), flags: z.string().regex(/^[dgimsuvy]*$/).optional() }).refine(isPattern, 'not a valid regular expression'),
+  z
+    .strictObject({
+      pattern: z.string(),
+      flags: z
+        .string()
+        .regex(/^[dgimsuvy]*$/)
+        .optional(),
+    })
+    .refine(isPattern, 'not a valid regular expression'),
 ]);
 
 export type TextMatch = z.output<typeof textMatch>;
@@ -42,7 +50,10 @@ export const selector: z.ZodType<Step[], Step[]> = z
   .array(
     z.discriminatedUnion('by', [
       roleStep,
-      z.strictObject({ by: z.enum(['text', 'label', 'placeholder', 'test_id', 'has_text', 'has_not_text']), match: textMatch }),
+      z.strictObject({
+        by: z.enum(['text', 'label', 'placeholder', 'test_id', 'has_text', 'has_not_text']),
+        match: textMatch,
+      }),
       z.strictObject({ by: z.literal('nth'), index: z.int() }),
       z.strictObject({ by: z.literal('visible'), visible: z.boolean() }),
       z.strictObject({ by: z.enum(['has', 'has_not', 'and', 'or']), selector: z.lazy(() => selector) }),

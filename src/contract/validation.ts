@@ -5,7 +5,9 @@ import { Refusal } from './refusal';
 export function validate<Schema extends z.ZodType>(schema: Schema, input: unknown, what: string): z.output<Schema> {
   const result = schema.safeParse(input, { error: listValidKeys });
   if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+  const problems = result.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${path.join('.')}: ${message}` : message,
+  );
   throw new Refusal('invalid_arguments', `Invalid ${what}. ${problems.join('; ')}`);
 }
 

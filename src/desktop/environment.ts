@@ -28,7 +28,9 @@ const gtkSettings = '[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=f
 
 /** The caller's environment, less all that belongs to the caller's desktop, plus what points to the private one. */
 export function privateEnvironment(folders: Folders, { timezoneId }: DesktopSettings): Record<string, string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !ofCallersDesktop.some((pattern) => pattern.test(name)));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !ofCallersDesktop.some((pattern) => pattern.test(name)),
+  );
   for (const version of ['3.0', '4.0']) folders.write(`defaults/gtk-${version}/settings.ini`, gtkSettings);
   return {
     ...(Object.fromEntries(inherited) as Record<string, string>),

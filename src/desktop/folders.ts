@@ -34,7 +34,10 @@ export class Folders {
     mkdirSync(this.root, { mode: 0o700 });
     if (homeTemplate !== undefined) {
       if (!statSync(homeTemplate, { throwIfNoEntry: false })?.isDirectory()) {
-        throw new Refusal('invalid_arguments', `homeTemplate must be a folder, and ${homeTemplate} is not. Check the path.`);
+        throw new Refusal(
+          'invalid_arguments',
+          `homeTemplate must be a folder, and ${homeTemplate} is not. Check the path.`,
+        );
       }
       // Links are followed, so that an app cannot write through one into the template.
       cpSync(homeTemplate, this.home, { recursive: true, dereference: true });

@@ -32,7 +32,7 @@ export class ScopedLauncher implements Launcher {
     return this.#scopes.flatMap((scope) => scope.processes);
   }
 
-  async launch({ command, args, env: extra, cwd = '.' }: LaunchRequest): Promise<Launch> {
+  async launch({ command, args, env: extra, cwd = '.', oracle = false }: LaunchRequest): Promise<Launch> {
     if (this.#stopped) throw new Refusal('aborted', `${command} was not started: its desktop has stopped.`);
     const folder = `launch-${this.#scopes.length + 1}`;
     const file = (name: string): string => this.#folders.write(`${folder}/${name}`, '');
@@ -47,11 +47,20 @@ export class ScopedLauncher implements Launcher {
     // Switches come last, since an Electron app takes its own arguments by position; but after "--" they are not read.
     const end = args.includes('--') ? args.indexOf('--') : args.length;
     const pid = await scope
-      .start({ command: program, args: args.toSpliced(end, 0, ...switchesFor(program, args)), env, cwd: resolve(cwd), ...files })
+      .start({
+        command: program,
+        args: args.toSpliced(end, 0, ...switchesFor(program, args)),
+        env,
+        cwd: resolve(cwd),
+        ...files,
+      })
       .catch((error: unknown) => {
-        throw new Refusal('launch_failed', `Cannot run ${program}: ${messageOf(error)}. If it is a script, check its #! line.`);
+        throw new Refusal(
+          'launch_failed',
+          `Cannot run ${program}: ${messageOf(error)}. If it is a script, check its #! line.`,
+        );
       });
-    const launch = new ScopedLaunch(command, pid, files, scope);
+    const launch = new ScopedLaunch(command, oracle, pid, files, scope);
     this.launches.push(launch);
     return launch;
   }
@@ -63,7 +72,10 @@ export class ScopedLauncher implements Launcher {
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    await Promise.all([...this.launches.map((launch) => launch.end()), ...this.#scopes.map((scope) => scope.end(graceMs))]);
+    await Promise.all([
+      ...this.launches.map((launch) => launch.end()),
+      ...this.#scopes.map((scope) => scope.end(graceMs)),
+    ]);
   }
 }
 
@@ -89,6 +101,7 @@ class ScopedLaunch implements Launch {
 
   constructor(
     readonly command: string,
+    readonly oracle: boolean,
     readonly pid: number,
     readonly files: Launch['files'],
     scope: ProcessScope,

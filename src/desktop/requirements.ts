@@ -15,7 +15,9 @@ export interface Requirement {
 
 /** The file that running `command` would run. */
 export function findProgram(command: string, path = process.env.PATH ?? '', cwd = '.'): string | undefined {
-  const candidates = command.includes('/') ? [resolve(cwd, command)] : path.split(delimiter).map((folder) => resolve(folder, command));
+  const candidates = command.includes('/')
+    ? [resolve(cwd, command)]
+    : path.split(delimiter).map((folder) => resolve(folder, command));
   return candidates.find((file) => succeeds(() => accessSync(file, constants.X_OK)) && statSync(file).isFile());
 }
 
@@ -67,7 +69,10 @@ export const allRequirements = [...desktopRequirements, compositorProgram, senti
 
 export function assertPresent(requirements: Requirement[]): void {
   if (process.platform !== 'linux') {
-    throw new Refusal('unsupported', `Deskwright runs on Linux only, and this is ${process.platform}. Use a Linux container.`);
+    throw new Refusal(
+      'unsupported',
+      `Deskwright runs on Linux only, and this is ${process.platform}. Use a Linux container.`,
+    );
   }
   const missing = requirements.filter((requirement) => !requirement.present());
   if (missing.length === 0) return;

@@ -66,6 +66,9 @@ export class Services {
 
   #failure(cause: string): Refusal {
     const log = readFileSync(this.logFile, 'utf8').trim().split('\n').slice(-15).join('\n');
-    return new Refusal('desktop_unavailable', `The desktop did not start: ${cause}. Run "npx deskwright doctor".\n\n${log}`);
+    return new Refusal(
+      'desktop_unavailable',
+      `The desktop did not start: ${cause}. Run "npx deskwright doctor".\n\n${log}`,
+    );
   }
 }

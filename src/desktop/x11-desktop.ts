@@ -3,6 +3,7 @@ import { AtspiBackend } from '../../native/atspi';
 import { SessionBuses } from '../../native/atspi/session';
 import { connectX11, type X11Backends } from '../../native/x11';
 import { cookieProtocol } from '../../native/x11/connection';
+import { X11Observer } from '../../native/x11/observer';
 import { Changes } from '../contract/changes';
 import type { DesktopHost, DesktopSettings } from '../contract/desktop';
 import { Refusal } from '../contract/refusal';
@@ -41,9 +42,13 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       .startAndListen('Xvfb', [...server, '-screen', '0', `${width}x${height}x24`, '-dpi', '96'], env)
       .then((number) => (env.DISPLAY = `:${number}`));
 
-    const startBuses = async (): Promise<AtspiBackend> => {
+    const startBuses = async (): Promise<{ accessibility: AtspiBackend; address: string }> => {
       const address = `--address=${env.DBUS_SESSION_BUS_ADDRESS}`;
-      await services.startAndListen('dbus-daemon', ['--session', '--nofork', '--nosyslog', address, '--print-address=3'], env);
+      await services.startAndListen(
+        'dbus-daemon',
+        ['--session', '--nofork', '--nosyslog', address, '--print-address=3'],
+        env,
+      );
       const buses = new SessionBuses(env.DBUS_SESSION_BUS_ADDRESS!);
       closing.add(() => buses.close());
       const accessibility = await buses.openAccessibilityBus();
@@ -51,12 +56,14 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       const backend = new AtspiBackend(accessibility, changes);
       closing.add(() => backend.close());
       await backend.listen();
-      return backend;
+      return { accessibility: backend, address: accessibility.address };
     };
-    const [x11, accessibility] = await allOrFirstFailure(
+    const [x11, { accessibility, address }] = await allOrFirstFailure(
       display.then(() => startDisplay({ settings, services, folders, env, cookie, changes, closing })),
       startBuses(),
     );
+
+    await x11.publishAccessibilityBus(address);
 
     const launcher = new ScopedLauncher(folders, env, changes);
     closing.add(() => launcher.stop());
@@ -73,6 +80,7 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       get fault() {
         return stopped ? 'the desktop has been stopped' : services.fault;
       },
+      observe: () => X11Observer.open({ display: env.DISPLAY!, cookie }),
       stop: () => (stopped ??= closing.run()),
     };
   });
@@ -88,10 +96,21 @@ interface Parts {
   closing: Undo;
 }
 
-async function startDisplay({ settings, services, folders, env, cookie, changes, closing }: Parts): Promise<X11Backends> {
+async function startDisplay({
+  settings,
+  services,
+  folders,
+  env,
+  cookie,
+  changes,
+  closing,
+}: Parts): Promise<X11Backends> {
   const layout = settings.keyboardLayout;
   if (layout !== 'us' && !(await services.run('setxkbmap', ['-layout', layout], env))) {
-    throw new Refusal('invalid_arguments', `Unknown keyboardLayout "${layout}". "man xkeyboard-config" lists the valid ones.`);
+    throw new Refusal(
+      'invalid_arguments',
+      `Unknown keyboardLayout "${layout}". "man xkeyboard-config" lists the valid ones.`,
+    );
   }
   // The desktop's own programs keep their files out of the app's HOME.
   const ownEnv = { ...env, XDG_CACHE_HOME: folders.path('cache'), XDG_DATA_HOME: folders.path('data') };

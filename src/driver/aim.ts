@@ -5,7 +5,15 @@ import { center, contains, intersect, type Point, type Rect, sameRect, translate
 import { Refusal } from '../contract/refusal';
 import type { Call } from './call';
 import { nameOf } from './elements';
-import { assertEnabled, assertNotBlocked, assertSame, assertVisible, type Live, readLive, reread } from './live-element';
+import {
+  assertEnabled,
+  assertNotBlocked,
+  assertSame,
+  assertVisible,
+  type Live,
+  readLive,
+  reread,
+} from './live-element';
 import { checkFingerprint } from './pixel-fingerprint';
 import { type ElementTarget, resolveElement, resolveWindow, type WindowTarget } from './targets';
 import type { TargetArguments } from './tool';
@@ -20,6 +28,8 @@ export interface Spot {
   surface?: WindowInfo;
   point?: Point;
   node?: AxNode;
+  /** It goes out whatever is in the way, and activates nothing. */
+  unchecked?: boolean;
   /** The last check, made in one step with the input. `disturbed` says that something has happened since the first. */
   confirm?(disturbed: boolean): Promise<void>;
 }
@@ -35,6 +45,8 @@ export interface Aiming {
   force?: boolean | undefined;
   /** A button will go down there: the element must be enabled, and the press must not merge with the last. */
   press?: boolean;
+  /** With no place given, it stays where this client last put it. */
+  orInPlace?: boolean;
   /** Picks the point, given the part of the element that is in view. */
   pick?(area: Rect): Point;
 }
@@ -46,19 +58,33 @@ export async function aimPointer(call: Call, args: TargetArguments & Aiming, aim
   const position = x === undefined || y === undefined ? undefined : { x: Math.floor(x), y: Math.floor(y) };
   if (scope === 'desktop') return aimAtScreen(call, args, position ?? (await call.backend.input.pointer()));
   if (element_token !== undefined) {
-    return aimAtElement(call, await resolveElement(call, { ...args, element_token }), { position, force: args.force, ...aiming });
+    return aimAtElement(call, await resolveElement(call, { ...args, element_token }), {
+      position,
+      force: args.force,
+      ...aiming,
+    });
   }
   const target = await resolveWindow(call, args);
-  if (!position) throw new Refusal('invalid_arguments', 'The pointer has nowhere to go. Give element_token, or x and y.');
-  return aimAtPixel(call, target, position, args.snapshot_id);
+  if (position) return aimAtPixel(call, target, position, args.snapshot_id);
+  const { pointer } = call.client;
+  const { bounds } = target.window;
+  if (aiming.orInPlace && pointer)
+    return aimAtPixel(call, target, translate(pointer, { x: -bounds.x, y: -bounds.y }), null);
+  throw new Refusal('invalid_arguments', 'The pointer has nowhere to go. Give element_token, or x and y.');
 }
 
 export function assertUnbound({ pid, window_id, element_token, delivery_mode }: TargetArguments): void {
   if (pid !== undefined || window_id !== undefined || element_token !== undefined) {
-    throw new Refusal('invalid_arguments', 'Scope "desktop" is aimed at no window. Leave out pid, window_id and element_token.');
+    throw new Refusal(
+      'invalid_arguments',
+      'Scope "desktop" is aimed at no window. Leave out pid, window_id and element_token.',
+    );
   }
   if (delivery_mode === 'background') {
-    throw new Refusal('background_unavailable', 'Input that is aimed at no window always goes in the foreground. Aim it at a window.');
+    throw new Refusal(
+      'background_unavailable',
+      'Input that is aimed at no window always goes in the foreground. Aim it at a window.',
+    );
   }
 }
 
@@ -66,7 +92,17 @@ function aimAtScreen(call: Call, args: TargetArguments, point: Point): PointSpot
   assertUnbound(args);
   const { width, height } = call.backend.windows.screen;
   if (contains({ x: 0, y: 0, width, height }, point)) return { point };
-  throw new Refusal('invalid_arguments', `The point (${point.x}, ${point.y}) is outside the screen, which is ${width}×${height}.`);
+  throw new Refusal(
+    'invalid_arguments',
+    `The point (${point.x}, ${point.y}) is outside the screen, which is ${width}×${height}.`,
+  );
+}
+
+/** The window in which this client holds something down, if it is still there. Nothing is checked. */
+export async function aimAtHolder(call: Call): Promise<Spot> {
+  const scene = await call.driver.scene();
+  const window = scene.find(call.client.holding?.window?.id);
+  return window ? { target: { app: scene.appOf(window), window, scene }, surface: window, unchecked: true } : {};
 }
 
 /** Keys go to a window, which must be able to take them. */
@@ -79,17 +115,27 @@ export async function aimAtWindow(call: Call, target: WindowTarget): Promise<Spo
   return { target: { ...target, window, scene }, surface: window };
 }
 
-async function aimAtPixel(call: Call, given: WindowTarget, position: Point, snapshot: string | null | undefined): Promise<PointSpot> {
+async function aimAtPixel(
+  call: Call,
+  given: WindowTarget,
+  position: Point,
+  snapshot: string | null | undefined,
+): Promise<PointSpot> {
   const target = (await aimAtWindow(call, given)).target!;
   const { window, scene } = target;
   const point = translate(position, window.bounds);
   const surface = scene.popupsOf(window).findLast(({ frame }) => contains(frame, point)) ?? window;
   const where = `The point (${position.x}, ${position.y})`;
-  if (!contains(surface.bounds, point)) {
+  // A drag may leave its window.
+  if (!contains(surface.bounds, point) && call.client.held.buttons.size === 0) {
     const { width, height } = window.bounds;
-    throw new Refusal('invalid_arguments', `${where} is outside the window, which is ${width}×${height}. Measure from the window's corner.`);
+    throw new Refusal(
+      'invalid_arguments',
+      `${where} is outside the window, which is ${width}×${height}. Measure from the window's corner.`,
+    );
   }
-  if (!contains(scene.screen, point)) throw new Refusal('window_not_visible', `${where} of the window is off the screen. Move the window first.`);
+  if (!contains(scene.screen, point))
+    throw new Refusal('window_not_visible', `${where} of the window is off the screen. Move the window first.`);
   const check = (): Promise<void> => checkFingerprint(call, target, surface, point, snapshot);
   await check();
   return { target, surface, point, confirm: async (disturbed) => (disturbed ? check() : undefined) };
@@ -104,7 +150,11 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
     if (!force) assertNotBlocked(live.scene, target);
     return live;
   };
-  const obstacleAt = async ({ node }: Live, at: Point | undefined, progress = call.progress): Promise<AxNode | undefined> =>
+  const obstacleAt = async (
+    { node }: Live,
+    at: Point | undefined,
+    progress = call.progress,
+  ): Promise<AxNode | undefined> =>
     // A disabled widget is transparent to some toolkits' hit tests.
     at && !force && node.states.enabled ? call.accessibility.obstacle(node, at, progress) : undefined;
 
@@ -112,7 +162,10 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
   let point = pointIn(call, live, aiming);
   let obstacle = await obstacleAt(live, point);
   const middleInView = live.inView && live.node.bounds && contains(live.inView, center(live.node.bounds));
-  if ((!point || obstacle || !middleInView) && (await call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress))) {
+  if (
+    (!point || obstacle || !middleInView) &&
+    (await call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress))
+  ) {
     live = check(assertSame(live.node, await reread(call, live.node)));
     point = pointIn(call, live, aiming);
     obstacle = await obstacleAt(live, point);
@@ -123,7 +176,9 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
 
   const [bounds, surface, at] = [node.bounds!, node.surface!, point];
   call.aimed.frame = bounds;
-  const doubtMs = force ? 0 : call.driver.stillness.doubtMs(node.ref, bounds, call.backend.windows.sincePainted(surface, bounds));
+  const doubtMs = force
+    ? 0
+    : call.driver.stillness.doubtMs(node.ref, bounds, call.backend.windows.sincePainted(surface, bounds));
   if (doubtMs > 0) await call.progress.pause(doubtMs);
   const seen = call.backend.changes.count;
   const confirm = async (disturbed: boolean): Promise<void> => {
@@ -132,7 +187,8 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
     if (!sameRect(now.node.bounds, bounds)) {
       throw new Refusal('element_unstable', `The ${nameOf(node)} is moving. Try again when it has come to rest.`);
     }
-    const late = disturbed || doubtMs > 0 || call.backend.changes.count !== seen ? await obstacleAt(now, at, progress) : undefined;
+    const late =
+      disturbed || doubtMs > 0 || call.backend.changes.count !== seen ? await obstacleAt(now, at, progress) : undefined;
     if (late) throw obscured(node, late);
   };
   return { target: { ...target, scene }, surface, point, node, confirm };
@@ -146,18 +202,30 @@ function pointIn(call: Call, { node, inView, scene }: Live, { position, press, p
   }
   if (node.bounds && !contains(node.bounds, translate(position, node.bounds))) {
     const { width, height } = node.bounds;
-    throw new Refusal('invalid_arguments', `The point (${position.x}, ${position.y}) is outside the ${nameOf(node)}, which is ${width}×${height}.`);
+    throw new Refusal(
+      'invalid_arguments',
+      `The point (${position.x}, ${position.y}) is outside the ${nameOf(node)}, which is ${width}×${height}.`,
+    );
   }
   const point = node.bounds && translate(position, node.bounds);
   return area && point && contains(area, point) ? point : undefined;
 }
 
 function outOfView({ node, inView }: Live): Refusal {
-  const why = !node.bounds ? 'has no size' : inView ? 'is off the screen. Move its window, or raise desktopSize' : 'is out of view, and scrolling did not bring it in';
+  const why = !node.bounds
+    ? 'has no size'
+    : inView
+      ? 'is off the screen. Move its window, or raise desktopSize'
+      : 'is out of view, and scrolling did not bring it in';
   return new Refusal(inView ? 'window_not_visible' : 'element_not_visible', `The ${nameOf(node)} ${why}.`);
 }
 
 function obscured(node: AxNode, obstacle: AxNode): Refusal {
-  const what = ancestorsOf(node).some(({ ref }) => ref === obstacle.ref) ? `Something in the ${nameOf(obstacle)}` : `The ${nameOf(obstacle)}`;
-  return new Refusal('element_obscured', `${what} covers the ${nameOf(node)} and intercepts pointer events. Dismiss it first.`);
+  const what = ancestorsOf(node).some(({ ref }) => ref === obstacle.ref)
+    ? `Something in the ${nameOf(obstacle)}`
+    : `The ${nameOf(obstacle)}`;
+  return new Refusal(
+    'element_obscured',
+    `${what} covers the ${nameOf(node)} and intercepts pointer events. Dismiss it first.`,
+  );
 }

@@ -57,14 +57,19 @@ export class App {
   /** For when its windows are gone: refuses if that is because it crashed. Gives whether it has exited at all. */
   async exitedCleanly(progress: Progress): Promise<boolean> {
     if (this.running) return false;
-    const exit = this.launch && (await this.#host.backend.changes.until(progress.within(exitReportMs), () => this.exit));
+    const exit =
+      this.launch && (await this.#host.backend.changes.until(progress.within(exitReportMs), () => this.exit));
     if (exit?.code === 0 || this.launch?.ending) return true;
     throw this.exitRefusal();
   }
 
   exitRefusal(): Refusal {
     const { exit } = this;
-    const how = this.launch?.ending ? 'was closed' : exit ? describeExit(exit) : 'has exited, with a status that is not known';
+    const how = this.launch?.ending
+      ? 'was closed'
+      : exit
+        ? describeExit(exit)
+        : 'has exited, with a status that is not known';
     return new Refusal('app_exited', `${this.name} ${how}.${this.outputTail()}`, { exit });
   }
 
@@ -93,7 +98,10 @@ export class Apps {
   }
 
   add(launch: Launch): App {
-    return this.#remember(launch.pid, this.#all.find((app) => app.launch === launch) ?? this.#create(launch.pid, launch));
+    return this.#remember(
+      launch.pid,
+      this.#all.find((app) => app.launch === launch) ?? this.#create(launch.pid, launch),
+    );
   }
 
   /** A pid whose process has exited still means its app, unless another process has the pid now. */

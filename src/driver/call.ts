@@ -1,5 +1,6 @@
 import type { AccessibilityBackend } from '../contract/accessibility';
 import type { Backend, Button, Delivery, WindowInfo } from '../contract/backend';
+import type { Point } from '../contract/geometry';
 import type { Aimed, CallListener, CallStart } from '../contract/listener';
 import type { Progress } from '../contract/progress';
 import type { ActionResult } from '../contract/records';
@@ -19,6 +20,8 @@ export class Client {
   /** What it holds down from one call to the next, on which seat, and in which window. */
   readonly held = { keys: new Set<string>(), buttons: new Set<Button>() };
   holding: { delivery: Delivery; window: WindowInfo | undefined } | undefined;
+  /** Where it last put the pointer. */
+  pointer: Point | undefined;
   /** A digest of its last picture of each window, and of the screen under 0. */
   readonly pictures = new Map<number, number>();
   /** Snapshots whose windows it has acted in since, so that their values may rightly have changed. */
@@ -76,7 +79,11 @@ export class Call {
     await this.announce();
     this.progress.throwIfAborted();
     const before = { ...this.outcome };
-    Object.assign(this.outcome, { sent: 'unknown', route, delivery: before.delivery === 'none' ? delivery : before.delivery });
+    Object.assign(this.outcome, {
+      sent: 'unknown',
+      route,
+      delivery: before.delivery === 'none' ? delivery : before.delivery,
+    });
     const answer = await step();
     // An app that declines has done nothing.
     Object.assign(this.outcome, answer === false ? before : { sent: true });
@@ -97,7 +104,13 @@ export class Call {
 
   /** Runs `job` in the app's turn. */
   inTurn<T>(app: App, job: () => Promise<T>): Promise<T> {
-    return app.lock.runWithin(this.progress, () => { throw notResponding(app); }, job);
+    return app.lock.runWithin(
+      this.progress,
+      () => {
+        throw notResponding(app);
+      },
+      job,
+    );
   }
 
   /** Waits for evidence of something that this call did. Unlike the checks before an action, it has time of its own. */

@@ -15,7 +15,9 @@ export class ClickHistory {
   /** How long a press at `point` must wait. */
   delayAt({ x, y }: Point): number {
     const delays = this.#recent.map((press, index) =>
-      Math.max(Math.abs(press.x - x), Math.abs(press.y - y)) > seriesPixels ? 0 : press.time + seriesMs * (index + 1) - performance.now(),
+      Math.max(Math.abs(press.x - x), Math.abs(press.y - y)) > seriesPixels
+        ? 0
+        : press.time + seriesMs * (index + 1) - performance.now(),
     );
     return Math.max(0, ...delays);
   }
@@ -24,8 +26,19 @@ export class ClickHistory {
   placeIn(area: Rect, wanted = center(area)): Point {
     const step = seriesPixels + 1;
     const margin = 2;
-    const inner = { x: area.x + margin, y: area.y + margin, width: area.width - 2 * margin, height: area.height - 2 * margin };
-    const offsets = [[0, 0], [-step, 0], [step, 0], [0, -step], [0, step]] as const;
+    const inner = {
+      x: area.x + margin,
+      y: area.y + margin,
+      width: area.width - 2 * margin,
+      height: area.height - 2 * margin,
+    };
+    const offsets = [
+      [0, 0],
+      [-step, 0],
+      [step, 0],
+      [0, -step],
+      [0, step],
+    ] as const;
     const points = offsets.map(([dx, dy]) => ({ x: wanted.x + dx, y: wanted.y + dy }));
     return points.find((point) => contains(inner, point) && this.delayAt(point) === 0) ?? wanted;
   }

@@ -25,9 +25,11 @@ export class Content {
 
   #compose(node: AxNode): string {
     // As on the web, what is typed into a one-line field is its value, not text of the window.
-    if (isField(node) && !node.text?.includes(embedded)) return node.role === 'combobox' || node.states.multiline || !node.states.editable ? (node.text ?? '') : '';
+    if (isField(node) && !node.text?.includes(embedded))
+      return node.role === 'combobox' || node.states.multiline || !node.states.editable ? (node.text ?? '') : '';
     const children = node.children.filter((child) => child.visible === node.visible);
-    const pad = (child: AxNode | undefined): string => (!child ? '' : child.inline ? this.#within(child) : ` ${this.#within(child)} `);
+    const pad = (child: AxNode | undefined): string =>
+      !child ? '' : child.inline ? this.#within(child) : ` ${this.#within(child)} `;
     if (node.text?.includes(embedded)) {
       let index = 0;
       return node.text.replaceAll(embedded, () => pad(children[index++]));

@@ -7,7 +7,7 @@ import { Undo } from '../contract/undo';
 import type { Spot } from './aim';
 import type { Call, Client, DeliveryMode } from './call';
 import type { Driver } from './driver';
-import { activate, takeForeground } from './foreground';
+import { activate, returnFocusLater, takeForeground } from './foreground';
 import { Hands } from './hands';
 import { isTopLevel, type Scene } from './scene';
 
@@ -20,27 +20,44 @@ export interface Sending {
 }
 
 /** The deliveries to try, in order, and whether the focus is given back after the foreground. */
-export function planDelivery({ driver, client, backend }: Call, mode: DeliveryMode | undefined): { order: Delivery[]; giveBack: boolean } {
+export function planDelivery(
+  { driver, client, backend }: Call,
+  mode: DeliveryMode | undefined,
+): { order: Delivery[]; giveBack: boolean } {
   const asked = mode ?? client.delivery;
   // What is held down must be moved and released by the same seat.
-  if (client.holding && (asked === 'auto' || mode === undefined)) return { order: [client.holding.delivery], giveBack: asked !== 'auto' || driver.guards > 0 };
+  if (client.holding && (asked === 'auto' || mode === undefined))
+    return { order: [client.holding.delivery], giveBack: asked !== 'auto' || driver.guards > 0 };
   if (asked !== 'auto') return { order: [asked], giveBack: true };
   if (driver.guards === 0) return { order: ['foreground'], giveBack: false };
-  return { order: backend.input.deliveries.includes('background') ? ['background', 'foreground'] : ['foreground'], giveBack: true };
+  return {
+    order: backend.input.deliveries.includes('background') ? ['background', 'foreground'] : ['foreground'],
+    giveBack: true,
+  };
 }
 
 /** Makes the last checks of `spots`, and runs `body` with hands on the chosen seat. The keys go to the first spot's window. */
-export async function sendInput(call: Call, spots: Spot[], sending: Sending, body: (hands: Hands) => Promise<void>): Promise<void> {
+export async function sendInput(
+  call: Call,
+  spots: Spot[],
+  sending: Sending,
+  body: (hands: Hands) => Promise<void>,
+): Promise<void> {
   const { driver, progress } = call;
   const first = spots[0]!;
-  const { order, giveBack } = first.target ? planDelivery(call, sending.delivery_mode) : { order: [call.client.holding?.delivery ?? 'foreground'], giveBack: false };
+  const { order, giveBack } = first.target
+    ? planDelivery(call, sending.delivery_mode)
+    : { order: [call.client.holding?.delivery ?? 'foreground'], giveBack: false };
   const gesturesBefore = driver.gestures;
   const delayMs = sending.separate && first.point ? driver.clicks.delayAt(first.point) : 0;
   if (delayMs > 0) await progress.pause(delayMs);
   if (!sending.trial) await call.announce();
 
   const busy = (): never => {
-    throw new Refusal('app_not_responding', 'Another action kept the keyboard and pointer until the time ran out. Raise the timeout.');
+    throw new Refusal(
+      'app_not_responding',
+      'Another action kept the keyboard and pointer until the time ran out. Raise the timeout.',
+    );
   };
   await driver.inputLock.runWithin(call.progress, busy, async () => {
     const disturbed = delayMs > 0 || driver.gestures !== gesturesBefore;
@@ -62,11 +79,18 @@ interface Delivering extends Sending {
   disturbed: boolean;
 }
 
-async function deliver(call: Call, spots: Spot[], how: Delivering, body: (hands: Hands) => Promise<void>): Promise<void> {
+async function deliver(
+  call: Call,
+  spots: Spot[],
+  how: Delivering,
+  body: (hands: Hands) => Promise<void>,
+): Promise<void> {
   const { driver, client, backend } = call;
   const { delivery } = how;
   if (!backend.input.deliveries.includes(delivery) || (client.holding && client.holding.delivery !== delivery)) {
-    const why = client.holding ? `Keys or buttons are held down in the ${client.holding.delivery}. Release them first` : 'Use another delivery';
+    const why = client.holding
+      ? `Keys or buttons are held down in the ${client.holding.delivery}. Release them first`
+      : 'Use another delivery';
     throw new Refusal('background_unavailable', `This input cannot go in the ${delivery}. ${why}.`);
   }
   const window = spots[0]!.target?.window;
@@ -94,10 +118,18 @@ async function deliver(call: Call, spots: Spot[], how: Delivering, body: (hands:
 }
 
 /** Gives whether any window changed its place or its focus. */
-async function prepareForeground(call: Call, spots: Spot[], { giveBack, separate }: Delivering, undo: Undo): Promise<boolean> {
+async function prepareForeground(
+  call: Call,
+  spots: Spot[],
+  { giveBack, separate }: Delivering,
+  undo: Undo,
+): Promise<boolean> {
   const [first, ...others] = spots as [Spot, ...Spot[]];
   // In the middle of a drag, activating a window would end it.
-  if (call.client.held.buttons.size > 0) return false;
+  if (call.client.held.buttons.size > 0 || first.unchecked) {
+    if (first.target && giveBack) returnFocusLater(call, first.target.window, undo);
+    return false;
+  }
   const scene = await call.driver.scene();
   if (!first.target) {
     await call.backend.input.rest();
@@ -106,34 +138,59 @@ async function prepareForeground(call: Call, spots: Spot[], { giveBack, separate
     if (!under || !isTopLevel(under) || scene.blockerOf(under) || (await call.backend.input.grabbed())) return false;
     return takeForeground(call, under, false, undo);
   }
-  const buried = others.filter(({ target, point }) => target && point && target.window.id !== first.target!.window.id && scene.at(point)?.id !== target.window.id);
+  const buried = others.filter(
+    ({ target, point }) =>
+      target && point && target.window.id !== first.target!.window.id && scene.at(point)?.id !== target.window.id,
+  );
   for (const { target } of buried) await activate(call, target!.window);
   return (await takeForeground(call, first.target.window, giveBack, undo)) || buried.length > 0;
 }
 
 /** Refuses if another window would get the input. Gives the windows that background input has to pass through. */
-async function checkWayIsClear(call: Call, scene: Scene, { target, surface, point, node }: Spot, delivery: Delivery): Promise<WindowInfo[]> {
+async function checkWayIsClear(
+  call: Call,
+  scene: Scene,
+  { target, surface, point, node, unchecked }: Spot,
+  delivery: Delivery,
+): Promise<WindowInfo[]> {
   if (!target || !surface) return [];
   const now = scene.find(surface.id);
+  if (unchecked) return now && delivery === 'background' ? scene.above(now).filter(({ kind }) => kind !== 'popup') : [];
   if (!now || (point && !sameRect(now.bounds, surface.bounds))) {
-    throw new Refusal(now ? 'element_unstable' : 'element_changed', `The window has just ${now ? 'moved' : 'closed'}. Try again.`);
+    throw new Refusal(
+      now ? 'element_unstable' : 'element_changed',
+      `The window has just ${now ? 'moved' : 'closed'}. Try again.`,
+    );
   }
   const isOwn = (window: WindowInfo): boolean => scene.appOf(window) === target.app;
   const popups = scene.windows.filter(({ kind }) => kind === 'popup');
   if (popups.length > 0 && call.client.held.buttons.size === 0 && (await call.backend.input.grabbed()) === delivery) {
     if (!popups.some(isOwn)) {
-      throw new Refusal('window_occluded', `An open menu of ${scene.appOf(popups[0]!).name} takes all input. Close it first.`);
+      throw new Refusal(
+        'window_occluded',
+        `An open menu of ${scene.appOf(popups[0]!).name} takes all input. Close it first.`,
+      );
     }
     if (node && now.kind !== 'popup' && !node.role.startsWith('menuitem')) {
-      throw new Refusal('element_obscured', 'A menu or popup is open, and a click outside it would only close it. Press Escape first.');
+      throw new Refusal(
+        'element_obscured',
+        'A menu or popup is open, and a click outside it would only close it. Press Escape first.',
+      );
     }
   }
   const above = scene.above(now);
-  const passable = (window: WindowInfo): boolean => delivery === 'background' && !(isOwn(window) && window.kind === 'popup');
-  const cover = point && call.client.held.buttons.size === 0 ? above.findLast((window) => !passable(window) && contains(window.frame, point)) : undefined;
+  const passable = (window: WindowInfo): boolean =>
+    delivery === 'background' && !(isOwn(window) && window.kind === 'popup');
+  const cover =
+    point && call.client.held.buttons.size === 0
+      ? above.findLast((window) => !passable(window) && contains(window.frame, point))
+      : undefined;
   if (!cover) return above.filter(passable);
   const what = cover.kind === 'popup' ? 'A menu or popup' : `The window ${JSON.stringify(cover.title)}`;
-  throw new Refusal(isOwn(cover) ? 'element_obscured' : 'window_occluded', `${what} covers that point. Close it or move it first.`);
+  throw new Refusal(
+    isOwn(cover) ? 'element_obscured' : 'window_occluded',
+    `${what} covers that point. Close it or move it first.`,
+  );
 }
 
 /** Remembers who has input to catch up with, and what is still held. */

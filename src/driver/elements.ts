@@ -38,7 +38,9 @@ export function nameOf({ role, name }: AxNode): string {
   return titleOf(role, name);
 }
 
-export function flagsOf(states: Pick<ElementRecord, 'checked' | 'enabled' | 'expanded' | 'pressed' | 'selected'>): string {
+export function flagsOf(
+  states: Pick<ElementRecord, 'checked' | 'enabled' | 'expanded' | 'pressed' | 'selected'>,
+): string {
   const flags = [
     states.checked && !states.pressed && (states.checked === 'mixed' ? 'checked=mixed' : 'checked'),
     !states.enabled && 'disabled',

@@ -14,7 +14,12 @@ const mostTabStops = 200;
 
 /** The part of a control that takes typed text: itself, or the field inside an editable combo box. */
 export function fieldOf(node: AxNode): AxNode | undefined {
-  return flatten([node]).find((inner) => inner.visible && (textRoles.has(inner.role) || inner.states.editable) && (inner === node || node.role === 'combobox'));
+  return flatten([node]).find(
+    (inner) =>
+      inner.visible &&
+      (textRoles.has(inner.role) || inner.states.editable) &&
+      (inner === node || node.role === 'combobox'),
+  );
 }
 
 function holdsFocus(node: AxNode): boolean {
@@ -22,7 +27,12 @@ function holdsFocus(node: AxNode): boolean {
 }
 
 /** Gives an element the keyboard focus of its window, without activating it, and leaves a field's text unselected. */
-export async function focusElement(call: Call, target: ElementTarget, { node }: Live, delivery_mode: DeliveryMode | undefined): Promise<void> {
+export async function focusElement(
+  call: Call,
+  target: ElementTarget,
+  { node }: Live,
+  delivery_mode: DeliveryMode | undefined,
+): Promise<void> {
   if (holdsFocus(node)) return;
   const { accessibility } = call;
   const isFocused = async (ms: number): Promise<boolean> =>
@@ -60,7 +70,11 @@ export async function focusElement(call: Call, target: ElementTarget, { node }: 
     });
     if (asked) await putCaretAtEnd(call, field);
   }
-  if (!asked) throw new Refusal('unsupported', `The ${nameOf(node)} did not take the keyboard focus. Aim at a control that can, or click it.`);
+  if (!asked)
+    throw new Refusal(
+      'unsupported',
+      `The ${nameOf(node)} did not take the keyboard focus. Aim at a control that can, or click it.`,
+    );
 }
 
 /** A field's ends may hold icons and buttons, and a spin button's take up its whole right half. */

@@ -12,7 +12,9 @@ export async function hasFocus(call: Call, { id, focusable }: WindowInfo): Promi
   const [scene, focused] = await Promise.all([call.driver.scene(), call.backend.windows.focused()]);
   const window = scene.require(id);
   const holder = scene.find(focused);
-  return !window.minimized && (!focusable || (window.active && holder !== undefined && scene.topLevelOf(holder) === window));
+  return (
+    !window.minimized && (!focusable || (window.active && holder !== undefined && scene.topLevelOf(holder) === window))
+  );
 }
 
 /** Activates and raises a window, and waits until both have happened. */
@@ -21,19 +23,28 @@ export async function activate(call: Call, window: WindowInfo): Promise<void> {
   await call.backend.windows.request(window, { type: 'activate' });
   const done = await call.backend.changes.until(call.progress.renewed(activationMs), async () => {
     const scene = await call.driver.scene();
-    return (coversOf(scene, window).length === 0 || window.alwaysOnTop !== coversOf(scene, window)[0]!.alwaysOnTop) && (await hasFocus(call, window)) ? true : undefined;
+    return (coversOf(scene, window).length === 0 || window.alwaysOnTop !== coversOf(scene, window)[0]!.alwaysOnTop) &&
+      (await hasFocus(call, window))
+      ? true
+      : undefined;
   });
   if (done || (await hasFocus(call, window))) return;
   const { active } = await call.driver.scene();
   const holder = active ? `${JSON.stringify(active.title)} kept it` : 'no window has it';
-  throw new Refusal('focus_lost', `The window ${JSON.stringify(window.title)} did not get the focus: ${holder}. Try again.`);
+  throw new Refusal(
+    'focus_lost',
+    `The window ${JSON.stringify(window.title)} did not get the focus: ${holder}. Try again.`,
+  );
 }
 
 /** Other apps' windows over this one, and its own app's, but for those that always stay above it. */
 export function coversOf(scene: Scene, { id }: WindowInfo): WindowInfo[] {
   const window = scene.require(id);
-  const staysAbove = (other: WindowInfo): boolean => scene.appOf(other) === scene.appOf(window) && other.kind !== 'normal';
-  return scene.above(window).filter((other) => other.kind !== 'popup' && !staysAbove(other) && intersect(other.frame, window.content));
+  const staysAbove = (other: WindowInfo): boolean =>
+    scene.appOf(other) === scene.appOf(window) && other.kind !== 'normal';
+  return scene
+    .above(window)
+    .filter((other) => other.kind !== 'popup' && !staysAbove(other) && intersect(other.frame, window.content));
 }
 
 /**
@@ -47,7 +58,7 @@ export async function takeForeground(call: Call, given: WindowInfo, giveBack: bo
   const window = scene.require(given.id);
   const covers = coversOf(scene, window);
   if (giveBack && scene.active !== window) client.owedFocus = scene.active?.id;
-  if (giveBack && client.owedFocus !== undefined) undo.add(() => returnFocus(call, window).catch(tolerate('window_not_found', 'focus_lost')));
+  if (giveBack) returnFocusLater(call, window, undo);
   if (covers.length === 0 && (await hasFocus(call, window))) return false;
 
   if (!window.alwaysOnTop && covers.some(({ alwaysOnTop }) => alwaysOnTop)) {
@@ -58,6 +69,11 @@ export async function takeForeground(call: Call, given: WindowInfo, giveBack: bo
     await activate(call, window);
   }
   return true;
+}
+
+export function returnFocusLater(call: Call, from: WindowInfo, undo: Undo): void {
+  if (call.client.owedFocus !== undefined)
+    undo.add(() => returnFocus(call, from).catch(tolerate('window_not_found', 'focus_lost')));
 }
 
 async function returnFocus(call: Call, from: WindowInfo): Promise<void> {

@@ -32,7 +32,7 @@ export class Hands {
 
   move(to: Point): void {
     this.#emit().move(to);
-    this.#at = to;
+    this.#at = this.#call.client.pointer = to;
     this.#trace();
   }
 
@@ -63,7 +63,10 @@ export class Hands {
   async keysDown(keys: string[]): Promise<void> {
     if (keys.length === 0) return;
     if ((await this.#gesture.prepare(keys, this.#call.progress)) < keys.length) {
-      throw new Refusal('unsupported', 'The chord has more keys outside the keyboard layout than can be borrowed at once.');
+      throw new Refusal(
+        'unsupported',
+        'The chord has more keys outside the keyboard layout than can be borrowed at once.',
+      );
     }
     for (const key of keys) this.#key(key, true);
   }
@@ -93,12 +96,15 @@ export class Hands {
       await afterRun(run);
       run = '';
     };
-    for (let rest = keys; rest.length > 0; ) {
+    for (let rest = keys; rest.length > 0;) {
       const ready = await this.#gesture.prepare(rest, this.#call.progress);
       for (const key of rest.slice(0, ready)) {
         if (isCharacter(key)) run += key;
         else await endRun();
-        if (this.#characters > 0) await (delayMs > 0 ? this.wait(delayMs).then(() => this.#checkFocus()) : Promise.all([this.wait(), this.#checkFocus()]));
+        if (this.#characters > 0)
+          await (delayMs > 0
+            ? this.wait(delayMs).then(() => this.#checkFocus())
+            : Promise.all([this.wait(), this.#checkFocus()]));
         this.#key(key, true);
         this.#key(key, false);
         this.#characters++;
@@ -144,13 +150,20 @@ export class Hands {
     const scene = await this.#call.driver.scene();
     const holder = scene.find(focused);
     if (holder && scene.topLevelOf(holder).id === this.#window.id) return;
-    throw this.#stopped('focus_lost', holder ? `The window ${JSON.stringify(holder.title)} took the focus` : 'The window lost the focus');
+    throw this.#stopped(
+      'focus_lost',
+      holder ? `The window ${JSON.stringify(holder.title)} took the focus` : 'The window lost the focus',
+    );
   }
 
   #stopped(code: 'user_interrupted' | 'focus_lost', why: string): Refusal {
     const counts = { characters_sent: this.#characters, presses_sent: this.#presses };
     const amount = this.#characters > 0 ? `${this.#characters} characters` : `${this.#presses} button presses`;
-    return new Refusal(code, `${why}, so the action stopped after ${amount}. Nothing more was sent; look at the app before you go on.`, counts);
+    return new Refusal(
+      code,
+      `${why}, so the action stopped after ${amount}. Nothing more was sent; look at the app before you go on.`,
+      counts,
+    );
   }
 
   /** From the first event until the desktop has confirmed the last, what arrived is not known. */

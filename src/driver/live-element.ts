@@ -43,7 +43,9 @@ export function elementChanged(observed: AxNode, how: string): Refusal {
 async function findTwin(call: Call, { app, window, node, observation }: ElementTarget): Promise<AxNode | undefined> {
   const reading = await readTree(call, app, (scene) => [scene.find(window.id) ?? []].flat(), wholeTree);
   const known = new Set(observation.nodes.map(({ ref }) => ref));
-  const alike = flatten(reading.roots).filter((other) => other.role === node.role && other.name === node.name && other.depth === node.depth);
+  const alike = flatten(reading.roots).filter(
+    (other) => other.role === node.role && other.name === node.name && other.depth === node.depth,
+  );
   await call.accessibility.load(alike, ['bounds', 'text', 'value'], call.progress);
   const twins = alike.filter((other) => other.bounds && sameRect(other.bounds, node.bounds) && sameValue(other, node));
   // One that was observed too is a neighbour that has moved into the place.
@@ -55,17 +57,25 @@ export function sameValue(a: AxNode, b: AxNode): boolean {
 }
 
 export function assertVisible({ node }: LiveElement): void {
-  if (!node.visible) throw new Refusal('element_not_visible', `The ${nameOf(node)} is not visible. Open the menu or page that holds it first.`);
+  if (!node.visible)
+    throw new Refusal(
+      'element_not_visible',
+      `The ${nameOf(node)} is not visible. Open the menu or page that holds it first.`,
+    );
 }
 
 export function assertEnabled({ node }: LiveElement): void {
-  if (!node.states.enabled) throw new Refusal('element_disabled', `The ${nameOf(node)} is disabled. Do first what the app needs to enable it.`);
+  if (!node.states.enabled)
+    throw new Refusal('element_disabled', `The ${nameOf(node)} is disabled. Do first what the app needs to enable it.`);
 }
 
 export function assertNotBlocked(scene: Scene, { window }: Pick<WindowTarget, 'window'>): void {
   const dialog = scene.blockerOf(scene.require(window.id));
   if (!dialog) return;
-  throw new Refusal('element_obscured', `The modal dialog ${JSON.stringify(dialog.title)} blocks ${JSON.stringify(window.title)}. Close it first.`);
+  throw new Refusal(
+    'element_obscured',
+    `The modal dialog ${JSON.stringify(dialog.title)} blocks ${JSON.stringify(window.title)}. Close it first.`,
+  );
 }
 
 /** The checks of an action that needs no pointer. */

@@ -16,7 +16,8 @@ export function fieldsNear(label: AxNode, fields: AxNode[], things: AxNode[]): A
   if (!placed(label)) return [];
   const others = things.filter(placed);
   const clear = (strip: Rect | undefined, from: Placed, to: Placed): strip is Rect =>
-    strip !== undefined && !others.some((other) => other !== from && other !== to && !isInside(other, to) && intersect(other.bounds, strip));
+    strip !== undefined &&
+    !others.some((other) => other !== from && other !== to && !isInside(other, to) && intersect(other.bounds, strip));
   const isBeside = (text: Placed, field: Placed): boolean => clear(stripBeside(text, field), text, field);
 
   const beside = fields.filter(placed).filter((field) => isBeside(label, field));

@@ -51,7 +51,10 @@ export class Observations {
     const observation = this.#snapshots.get(id) ?? this.#queries.get(id);
     if (observation) return observation;
     if (/^[\da-f]{6}-\d+$/.test(id) && !id.startsWith(this.#client)) {
-      throw new Refusal('token_mismatch', 'The token was given to another client. Observe the window yourself, and use that token.');
+      throw new Refusal(
+        'token_mismatch',
+        'The token was given to another client. Observe the window yourself, and use that token.',
+      );
     }
     throw staleToken('is from an observation that a newer one has replaced, or was never given out');
   }

@@ -7,7 +7,10 @@ type Entry = string | { head: string; children: Entry[] };
 
 /** A tree as YAML, in the form of Playwright's ARIA snapshots. The nodes' `text` and `value` must be loaded. */
 export function outlineOf(roots: readonly AxNode[], content: Content): string {
-  return roots.flatMap((root) => entriesOf(root, content)).flatMap((entry) => linesOf(entry, '')).join('\n');
+  return roots
+    .flatMap((root) => entriesOf(root, content))
+    .flatMap((entry) => linesOf(entry, ''))
+    .join('\n');
 }
 
 function entriesOf(node: AxNode, content: Content): Entry[] {
@@ -19,7 +22,8 @@ function entriesOf(node: AxNode, content: Content): Entry[] {
   const onlyText = inner.every((entry) => typeof entry === 'string');
   let children = onlyText || isField(node) ? own() : joinText(inner);
   if (node.role === 'generic' || node.role === 'text') return children;
-  if (node.role === 'combobox') children = [...children, ...inner.filter((entry) => typeof entry !== 'string' && entry.head.startsWith('listbox'))];
+  if (node.role === 'combobox')
+    children = [...children, ...inner.filter((entry) => typeof entry !== 'string' && entry.head.startsWith('listbox'))];
   if (children.length === 0 && node.value) children = [String(node.value.now)];
   if (children.length === 1 && children[0] === node.name && !isField(node)) children = [];
   return [{ head: `${node.role}${node.name && ` ${JSON.stringify(node.name)}`}${flagsOf(node.states)}`, children }];
@@ -46,6 +50,9 @@ function linesOf(entry: Entry, indent: string): string[] {
 
 /** Quotes whatever YAML could read as anything but this text. */
 function scalar(text: string): string {
-  const plain = /^[\p{L}(]/u.test(text) && !/:( |$)| #|[\p{Cc}{}`]/u.test(text) && !/^(y|n|yes|no|true|false|on|off|null)$/i.test(text);
+  const plain =
+    /^[\p{L}(]/u.test(text) &&
+    !/:( |$)| #|[\p{Cc}{}`]/u.test(text) &&
+    !/^(y|n|yes|no|true|false|on|off|null)$/i.test(text);
   return plain ? text : JSON.stringify(text);
 }

@@ -15,7 +15,8 @@ export async function takePicture(call: Call, scene: Scene, window?: WindowInfo,
   const { capture } = call.backend;
   if (window?.minimized) scene.assertOnScreen(window);
   const whole = await (window ? capture.window(window, scene.popupsOf(window)) : capture.screen());
-  let frame = window && area ? crop(whole, { ...area, x: area.x - window.bounds.x, y: area.y - window.bounds.y }) : whole;
+  let frame =
+    window && area ? crop(whole, { ...area, x: area.x - window.bounds.x, y: area.y - window.bounds.y }) : whole;
   let png = await encodePng(frame);
   let scale = 1;
   for (; png.length > mostBytes; scale /= 2) png = await encodePng((frame = halve(frame)));

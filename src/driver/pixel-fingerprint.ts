@@ -16,10 +16,18 @@ export async function checkFingerprint(
   snapshotId: string | null | undefined,
 ): Promise<void> {
   const { observations, actedOn } = call.client;
-  const snapshot = snapshotId === undefined ? observations.latestOf(window.id) : snapshotId === null ? undefined : observations.byId(snapshotId);
+  const snapshot =
+    snapshotId === undefined
+      ? observations.latestOf(window.id)
+      : snapshotId === null
+        ? undefined
+        : observations.byId(snapshotId);
   if (!snapshot) return;
   if (snapshot.windowId !== window.id) {
-    throw new Refusal('token_mismatch', `That snapshot is of window ${snapshot.windowId}, not ${window.id}. Give its own window.`);
+    throw new Refusal(
+      'token_mismatch',
+      `That snapshot is of window ${snapshot.windowId}, not ${window.id}. Give its own window.`,
+    );
   }
   const shown = snapshot.nodes.filter((node) => node.surface?.id === surface.id);
   const then = shown[0]?.surface?.bounds;
@@ -29,16 +37,21 @@ export async function checkFingerprint(
   // The window may have moved, and the point with it.
   const pointThen = translate(point, { x: then.x - surface.bounds.x, y: then.y - surface.bounds.y });
   const there = shown.filter(({ bounds }) => bounds && contains(bounds, pointThen));
-  const meaningful = there.findLast(({ role, name, parent }) => parent && role !== 'generic' && (role !== 'text' || name !== parent.name));
+  const meaningful = there.findLast(
+    ({ role, name, parent }) => parent && role !== 'generic' && (role !== 'text' || name !== parent.name),
+  );
   if (!meaningful) return;
   const live = await reread(call, meaningful);
   // A label that only reports something may change its words without changing what a click there does.
   const { node } = meaningful.role === 'text' && live ? live : assertSame(meaningful, live);
-  if (!node.bounds || !contains(node.bounds, point)) throw elementChanged(meaningful, 'at that point is no longer there');
+  if (!node.bounds || !contains(node.bounds, point))
+    throw elementChanged(meaningful, 'at that point is no longer there');
   const obstacle = node.states.enabled ? await call.accessibility.obstacle(node, point, call.progress) : undefined;
-  if (obstacle && !there.some(({ ref }) => ref === obstacle.ref)) throw elementChanged(meaningful, `is now under the ${nameOf(obstacle)}`);
+  if (obstacle && !there.some(({ ref }) => ref === obstacle.ref))
+    throw elementChanged(meaningful, `is now under the ${nameOf(obstacle)}`);
   if (actedOn.has(snapshot)) return;
   await call.accessibility.load([node], ['text', 'value'], call.progress);
   const comparable = isField(node) || node.children.length === meaningful.children.length;
-  if (comparable && !sameValue(node, meaningful)) throw elementChanged(meaningful, 'at that point has another value now');
+  if (comparable && !sameValue(node, meaningful))
+    throw elementChanged(meaningful, 'at that point has another value now');
 }

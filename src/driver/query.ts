@@ -9,7 +9,19 @@ export type Load = (nodes: readonly AxNode[], details: (keyof Details)[]) => Pro
 type Matcher = (text: string) => boolean;
 
 const labelledRoles = new Set<Role>([...fieldRoles, 'checkbox', 'radio', 'progressbar', 'meter']);
-const itemRoles = new Set<Role>(['cell', 'gridcell', 'row', 'columnheader', 'rowheader', 'listitem', 'option', 'treeitem', 'text', 'img', 'generic']);
+const itemRoles = new Set<Role>([
+  'cell',
+  'gridcell',
+  'row',
+  'columnheader',
+  'rowheader',
+  'listitem',
+  'option',
+  'treeitem',
+  'text',
+  'img',
+  'generic',
+]);
 
 /** Whether the rows and cells of a view could bear on what a selector finds. */
 export function concernsItems(steps: Step[]): boolean {
@@ -72,7 +84,11 @@ export class Query {
       default: {
         const inside = found ? this.#inOrder(flatten(found.flatMap(({ children }) => children))) : this.#all;
         if (concernsItems([step])) this.overlooked ??= [...(found ?? []), ...inside].find(({ unlisted }) => unlisted);
-        return this.#find(step, step.by === 'role' && step.include_hidden ? inside : inside.filter(({ visible }) => visible), found);
+        return this.#find(
+          step,
+          step.by === 'role' && step.include_hidden ? inside : inside.filter(({ visible }) => visible),
+          found,
+        );
       }
     }
   }
@@ -86,10 +102,15 @@ export class Query {
     if (step.by === 'label') return this.#byLabel(matches, nodes);
     const [attribute, candidates] = step.by === 'test_id' ? ['id', nodes] : ['placeholder', nodes.filter(isField)];
     await this.#load(candidates, ['attributes']);
-    return candidates.filter(({ attributes }) => attributes?.[attribute] !== undefined && matches(attributes[attribute]));
+    return candidates.filter(
+      ({ attributes }) => attributes?.[attribute] !== undefined && matches(attributes[attribute]),
+    );
   }
 
-  async #byRole({ role, name, level, checked, disabled, expanded, pressed, selected }: Extract<Step, { by: 'role' }>, nodes: AxNode[]): Promise<AxNode[]> {
+  async #byRole(
+    { role, name, level, checked, disabled, expanded, pressed, selected }: Extract<Step, { by: 'role' }>,
+    nodes: AxNode[],
+  ): Promise<AxNode[]> {
     const named = name ? matcherOf(name) : undefined;
     const agrees = (wanted: boolean | undefined, actual: unknown): boolean => wanted === undefined || wanted === actual;
     const found = nodes.filter(
@@ -118,33 +139,54 @@ export class Query {
       const matched = text !== '' && matches(text);
       if (matched || holdsMatch.has(node)) holdsMatch.add(node.parent);
       // A run of text that fills its element stands for that element, as on the web.
-      if (matched) found.push(node.inline && node.role === 'text' && node.parent?.children.length === 1 && node.parent.role !== 'document' ? node.parent : node);
+      if (matched)
+        found.push(
+          node.inline && node.role === 'text' && node.parent?.children.length === 1 && node.parent.role !== 'document'
+            ? node.parent
+            : node,
+        );
     }
     return found.reverse();
   }
 
   async #byLabel(matches: Matcher, nodes: AxNode[]): Promise<AxNode[]> {
-    const isLabel = ({ name }: AxNode): boolean => name !== '' && (matches(name) || matches(name.replace(/\s*[:：]$/, '')));
+    const isLabel = ({ name }: AxNode): boolean =>
+      name !== '' && (matches(name) || matches(name.replace(/\s*[:：]$/, '')));
     const named = nodes.filter(isLabel);
     const controls = named.filter(({ role }) => labelledRoles.has(role));
     // Anything else is labelled only if its name is not simply the text that it shows.
-    const others = named.filter(({ role }) => !labelledRoles.has(role) && !/^(text|window|dialog|alertdialog|document)$/.test(role));
+    const others = named.filter(
+      ({ role }) => !labelledRoles.has(role) && !/^(text|window|dialog|alertdialog|document)$/.test(role),
+    );
     await this.loadText(others);
     const labelled = others.filter((node) => !normalize(this.content.of(node)).includes(node.name));
 
     const untied = this.#all.filter(
-      (node) => node.role === 'text' && node.visible && isLabel(node) && !controls.some(({ name }) => name === node.name),
+      (node) =>
+        node.role === 'text' && node.visible && isLabel(node) && !controls.some(({ name }) => name === node.name),
     );
-    return this.#inOrder([...controls, ...labelled, ...(untied.length > 0 ? await this.#nearLabels(untied, nodes) : [])]);
+    return this.#inOrder([
+      ...controls,
+      ...labelled,
+      ...(untied.length > 0 ? await this.#nearLabels(untied, nodes) : []),
+    ]);
   }
 
   async #nearLabels(labels: AxNode[], nodes: AxNode[]): Promise<AxNode[]> {
-    const inControl = (node: AxNode): boolean => ancestorsOf(node).some(({ role }) => labelledRoles.has(role) || role === 'button');
+    const inControl = (node: AxNode): boolean =>
+      ancestorsOf(node).some(({ role }) => labelledRoles.has(role) || role === 'button');
     const things = this.#all.filter(
-      (node) => node.visible && !inControl(node) && (labelledRoles.has(node.role) || node.role === 'button' || (node.children.length === 0 && node.name !== '' && (node.role === 'text' || namedByContent.has(node.role)))),
+      (node) =>
+        node.visible &&
+        !inControl(node) &&
+        (labelledRoles.has(node.role) ||
+          node.role === 'button' ||
+          (node.children.length === 0 && node.name !== '' && (node.role === 'text' || namedByContent.has(node.role)))),
     );
     const standing = new Set(things);
-    const fields = nodes.filter((node) => standing.has(node) && (fieldRoles.has(node.role) || (labelledRoles.has(node.role) && !node.name)));
+    const fields = nodes.filter(
+      (node) => standing.has(node) && (fieldRoles.has(node.role) || (labelledRoles.has(node.role) && !node.name)),
+    );
     await Promise.all([this.#load(things, ['bounds']), this.#load(fields, ['label'])]);
     const free = fields.filter(({ label }) => !label);
     return labels.filter((label) => standing.has(label)).flatMap((label) => fieldsNear(label, free, things));

@@ -32,7 +32,10 @@ export class Scene {
   require(id: number): WindowInfo {
     const window = this.find(id);
     if (window) return window;
-    throw new Refusal('window_not_found', `There is no window ${id}; it may have closed. list_windows gives those that are open.`);
+    throw new Refusal(
+      'window_not_found',
+      `There is no window ${id}; it may have closed. list_windows gives those that are open.`,
+    );
   }
 
   appOf({ id }: WindowInfo): App {
@@ -69,18 +72,25 @@ export class Scene {
     // Toolkits block all of an app's windows, but for those that the dialog itself opened.
     return this.of(this.appOf(window)).findLast(
       (dialog) =>
-        dialog.modal && dialog !== window && !dialog.minimized && !ownedBy(window, dialog) &&
+        dialog.modal &&
+        dialog !== window &&
+        !dialog.minimized &&
+        !ownedBy(window, dialog) &&
         (ownedBy(dialog, window) || (dialog.pid === window.pid && dialog.age > window.age)),
     );
   }
 
   /** The windows above one that take the pointer, bottom first. */
   above(window: WindowInfo): WindowInfo[] {
-    return this.windows.slice(this.windows.indexOf(window) + 1).filter(({ kind, minimized }) => kind !== 'hint' && !minimized);
+    return this.windows
+      .slice(this.windows.indexOf(window) + 1)
+      .filter(({ kind, minimized }) => kind !== 'hint' && !minimized);
   }
 
   at(point: Point): WindowInfo | undefined {
-    return this.windows.findLast(({ kind, minimized, frame }) => kind !== 'hint' && !minimized && contains(frame, point));
+    return this.windows.findLast(
+      ({ kind, minimized, frame }) => kind !== 'hint' && !minimized && contains(frame, point),
+    );
   }
 
   isOnScreen(window: WindowInfo): boolean {
@@ -90,16 +100,33 @@ export class Scene {
   assertOnScreen(window: WindowInfo): void {
     if (this.isOnScreen(window)) return;
     const [state, remedy] = window.minimized ? ['minimised', 'Activate it'] : ['outside the screen', 'Move it back'];
-    throw new Refusal('window_not_visible', `The window "${window.title}" is ${state}. ${remedy} first, or use an accessibility action.`);
+    throw new Refusal(
+      'window_not_visible',
+      `The window "${window.title}" is ${state}. ${remedy} first, or use an accessibility action.`,
+    );
   }
 
   isCovered(window: WindowInfo): boolean {
-    return this.above(window).some((other) => this.appOf(other) !== this.appOf(window) && intersect(other.frame, window.content));
+    return this.above(window).some(
+      (other) => this.appOf(other) !== this.appOf(window) && intersect(other.frame, window.content),
+    );
   }
 
   describe(window: WindowInfo): WindowRecord {
     const { pid, id, title, kind, bounds, active, modal, minimized, maximized } = window;
     const seen = { is_on_screen: this.isOnScreen(window), covered: !minimized && this.isCovered(window) };
-    return { pid, window_id: id, title, kind, bounds, z_index: this.windows.indexOf(window), active, modal, minimized, maximized, ...seen };
+    return {
+      pid,
+      window_id: id,
+      title,
+      kind,
+      bounds,
+      z_index: this.windows.indexOf(window),
+      active,
+      modal,
+      minimized,
+      maximized,
+      ...seen,
+    };
   }
 }

@@ -25,18 +25,36 @@ export interface Found {
 }
 
 /** Runs a selector on a fresh reading. Refuses if the app has crashed, since that proves no absence. */
-export async function search(call: Call, app: App, { window_id, window_title }: Within, steps: Step[], options: Partial<WalkOptions> = {}): Promise<Found> {
+export async function search(
+  call: Call,
+  app: App,
+  { window_id, window_title }: Within,
+  steps: Step[],
+  options: Partial<WalkOptions> = {},
+): Promise<Found> {
   const titled = window_title && matcherOf(window_title);
   const choose = (scene: Scene): WindowInfo[] =>
     scene.of(app).filter((window) => {
       const { id, title } = scene.topLevelOf(window);
       return (window_id ?? id) === id && (!titled || titled(title));
     });
-  const reading = await readTree(call, app, choose, { ...wholeTree, hidden: wantsHidden(steps), items: concernsItems(steps), ...options });
-  const exited = (reading.windows.length === 0 || gapIn(reading) !== undefined) && (await app.exitedCleanly(call.progress));
+  const reading = await readTree(call, app, choose, {
+    ...wholeTree,
+    hidden: wantsHidden(steps),
+    items: concernsItems(steps),
+    ...options,
+  });
+  const exited =
+    (reading.windows.length === 0 || gapIn(reading) !== undefined) && (await app.exitedCleanly(call.progress));
   const query = new Query(reading.roots, (nodes, details) => call.accessibility.load(nodes, details, call.progress));
   const nodes = await query.run(steps);
   const overlooked = query.overlooked && `the ${nameOf(query.overlooked)} has too many items to list`;
   const unborn = !app.hasShownWindow && !exited ? 'the app has not shown a window yet' : undefined;
-  return { nodes, query, reading, exited, gap: exited && reading.roots.length === 0 ? undefined : (gapIn(reading) ?? overlooked ?? unborn) };
+  return {
+    nodes,
+    query,
+    reading,
+    exited,
+    gap: exited && reading.roots.length === 0 ? undefined : (gapIn(reading) ?? overlooked ?? unborn),
+  };
 }

@@ -26,35 +26,56 @@ export async function selectOption(call: Call, target: ElementTarget, { node }: 
   if (!/^(combobox|listbox|list)$/.test(node.role)) {
     throw new Refusal('invalid_arguments', `The ${nameOf(node)} has no options. Aim at a combobox or a listbox.`);
   }
-  return node.role === 'combobox' ? chooseInCombo(call, target, node, choice) : chooseInList(call, target, node, choice);
+  return node.role === 'combobox'
+    ? chooseInCombo(call, target, node, choice)
+    : chooseInList(call, target, node, choice);
 }
 
 async function optionsOf(call: Call, control: AxNode): Promise<AxNode[]> {
   const { windows } = await call.driver.scene();
   const whole = await call.accessibility.subtree(control, windows, call.progress, { hidden: true, items: true });
-  return flatten(whole?.children ?? []).filter(({ role, alias }) => role === 'option' || role === 'listitem' || alias === 'option');
+  return flatten(whole?.children ?? []).filter(
+    ({ role, alias }) => role === 'option' || role === 'listitem' || alias === 'option',
+  );
 }
 
 function pick(control: AxNode, options: AxNode[], { label, index }: Choice): AxNode {
-  const matches = options.filter(({ name }, position) => (label === undefined || name === normalize(label)) && (index ?? position) === position);
+  const matches = options.filter(
+    ({ name }, position) => (label === undefined || name === normalize(label)) && (index ?? position) === position,
+  );
   const wanted = label === undefined ? `at index ${index}` : JSON.stringify(label);
   if (matches.length > 1) {
-    throw new Refusal('ambiguous_option', `The ${nameOf(control)} has ${matches.length} options ${wanted}. Choose one by its index.`);
+    throw new Refusal(
+      'ambiguous_option',
+      `The ${nameOf(control)} has ${matches.length} options ${wanted}. Choose one by its index.`,
+    );
   }
   if (matches[0]?.states.enabled === false) throw new Refusal('element_disabled', `The option ${wanted} is disabled.`);
   if (matches[0]) return matches[0];
   const names = options.slice(0, 30).map(({ name }) => JSON.stringify(shorten(name, 60)));
   const more = options.length > names.length ? `, and ${options.length - names.length} more` : '';
-  throw new Refusal('option_not_found', `The ${nameOf(control)} has no option ${wanted}. It has: ${names.join(', ') || 'none'}${more}.`);
+  throw new Refusal(
+    'option_not_found',
+    `The ${nameOf(control)} has no option ${wanted}. It has: ${names.join(', ') || 'none'}${more}.`,
+  );
 }
 
 async function chooseInList(call: Call, target: ElementTarget, list: AxNode, choice: Choice): Promise<string> {
   const option = pick(list, await optionsOf(call, list), choice);
   if (choice.add && option.states.selected) return option.name;
   const spot = await aimAtElement(call, { ...target, node: option }, { press: true });
-  await sendInput(call, [spot], { ...choice, separate: true }, (hands) => hands.holding(choice.add ? ['Control'] : [], () => hands.click(spot.point)));
-  const selected = await call.readBack(answerMs, async () => (await reread(call, option))?.node.states.selected || undefined);
-  if (!selected) throw new Refusal('value_mismatch', `The ${nameOf(option)} was clicked, but the list does not say that it is selected.`);
+  await sendInput(call, [spot], { ...choice, separate: true }, (hands) =>
+    hands.holding(choice.add ? ['Control'] : [], () => hands.click(spot.point)),
+  );
+  const selected = await call.readBack(
+    answerMs,
+    async () => (await reread(call, option))?.node.states.selected || undefined,
+  );
+  if (!selected)
+    throw new Refusal(
+      'value_mismatch',
+      `The ${nameOf(option)} was clicked, but the list does not say that it is selected.`,
+    );
   return option.name;
 }
 
@@ -76,7 +97,11 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
     await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode }, (hands) => hands.type(keys));
     await call.catchUp(target.app);
   };
-  const spot = await aimAtElement(call, { ...target, node: combo }, { press: true, pick: fieldOf(combo) ? arrowOf : center });
+  const spot = await aimAtElement(
+    call,
+    { ...target, node: combo },
+    { press: true, pick: fieldOf(combo) ? arrowOf : center },
+  );
   await sendInput(call, [spot], { delivery_mode, separate: true }, (hands) => hands.click(spot.point));
   let option: AxNode;
   try {
@@ -92,7 +117,8 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
     await press(['Escape']);
     // With its popup closed again, the combo box is as it was, and no choice has been sent.
     const undone = await call.readBack(answerMs, async () => !(await hasPopup()) || undefined);
-    if (undone && isRefusal(error, 'option_not_found', 'ambiguous_option', 'element_disabled')) call.outcome.sent = false;
+    if (undone && isRefusal(error, 'option_not_found', 'ambiguous_option', 'element_disabled'))
+      call.outcome.sent = false;
     throw new Refusal(error.code, error.message, { ...error.details, final: true });
   }
 
@@ -103,7 +129,11 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
     // Choosing may close the very window that held the combo box.
     return (!(await hasPopup()) && (shown === undefined || normalize(shown) === option.name)) || undefined;
   });
-  if (!chosen) throw new Refusal('value_mismatch', `The ${nameOf(combo)} shows ${JSON.stringify(shown)} after ${JSON.stringify(option.name)} was chosen.`);
+  if (!chosen)
+    throw new Refusal(
+      'value_mismatch',
+      `The ${nameOf(combo)} shows ${JSON.stringify(shown)} after ${JSON.stringify(option.name)} was chosen.`,
+    );
   return option.name;
 }
 
@@ -112,12 +142,22 @@ function arrowOf(area: Rect): Point {
   return { x: area.x + area.width - Math.min(12, area.width), y: center(area).y };
 }
 
-async function highlight(call: Call, combo: AxNode, options: AxNode[], option: AxNode, press: (keys: string[]) => Promise<void>): Promise<void> {
+async function highlight(
+  call: Call,
+  combo: AxNode,
+  options: AxNode[],
+  option: AxNode,
+  press: (keys: string[]) => Promise<void>,
+): Promise<void> {
   const stops = options.filter(({ states }) => states.enabled);
   await press(['Home', ...Array<string>(stops.indexOf(option)).fill('ArrowDown')]);
   const there = await call.readBack(answerMs, async () => {
     const now = (await reread(call, option))?.node;
     return (now?.name === option.name && (now.states.selected || now.states.focused)) || undefined;
   });
-  if (!there) throw new Refusal('value_mismatch', `The popup of the ${nameOf(combo)} did not move to ${JSON.stringify(option.name)}, so nothing was chosen.`);
+  if (!there)
+    throw new Refusal(
+      'value_mismatch',
+      `The popup of the ${nameOf(combo)} did not move to ${JSON.stringify(option.name)}, so nothing was chosen.`,
+    );
 }

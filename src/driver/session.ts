@@ -21,11 +21,6 @@ const effectAfterSending: Partial<Record<RefusalCode, RefusalResult['effect']>> 
   value_mismatch: 'partial',
 };
 
-export interface SessionOptions {
-  transport?: string;
-  delivery?: DeliveryMode;
-}
-
 interface Answer {
   tool: Tool | undefined;
   isError: boolean;
@@ -43,10 +38,14 @@ export class Session {
 
   constructor(
     readonly driver: Driver,
-    { transport = 'in-process', delivery = 'auto' }: SessionOptions = {},
+    transport = 'in-process',
   ) {
     this.#transport = transport;
-    this.#client.delivery = delivery;
+  }
+
+  /** For calls that name no delivery of their own. */
+  set delivery(mode: DeliveryMode) {
+    this.#client.delivery = mode;
   }
 
   /** Fires when the calls that are under way are to stop. */
@@ -63,14 +62,17 @@ export class Session {
   async call(name: string, args: unknown = {}): Promise<ToolResult> {
     const { tool, isError, structuredContent, images } = await this.#track(name, args);
     const text = (!isError && tool?.summarize?.(structuredContent)) || JSON.stringify(structuredContent);
-    const pictures = images.map((png) => ({ type: 'image', mimeType: 'image/png', data: png.toString('base64') }) as const);
+    const pictures = images.map(
+      (png) => ({ type: 'image', mimeType: 'image/png', data: png.toString('base64') }) as const,
+    );
     return { isError, structuredContent, content: [{ type: 'text', text }, ...pictures] };
   }
 
   /** Calls a tool, and throws its refusal. A picture comes as `png`. */
   async run<Name extends ToolName>(name: Name, args: ToolInput<Name>): Promise<ToolOutput<Name> & { png?: Buffer }> {
     const { isError, structuredContent, images } = await this.#track(name, args);
-    if (!isError) return { ...structuredContent, ...(images[0] && { png: images[0] }) } as ToolOutput<Name> & { png?: Buffer };
+    if (!isError)
+      return { ...structuredContent, ...(images[0] && { png: images[0] }) } as ToolOutput<Name> & { png?: Buffer };
     const { code, message, ...details } = structuredContent as RefusalResult;
     throw new Refusal(code, message, details);
   }
@@ -110,13 +112,21 @@ export class Session {
     let isError = false;
     let structuredContent: Record<string, unknown>;
     try {
-      if (!tool) throw new Refusal('unsupported', `There is no tool "${name}". The tools are: ${Object.keys(tools).join(', ')}.`);
+      if (!tool)
+        throw new Refusal(
+          'unsupported',
+          `There is no tool "${name}". The tools are: ${Object.keys(tools).join(', ')}.`,
+        );
       const args = validate(tool.input, given, `arguments for ${name}`) as Record<string, unknown>;
       const timeoutMs = (args.timeout_ms as number | undefined) ?? tool.timeoutMs ?? defaultTimeoutMs;
       const current = (call = new Call(this.driver, this.#client, start, new Progress(timeoutMs, this.signal)));
       current.progress.throwIfAborted();
       const { fault } = this.driver.host;
-      if (fault) throw new Refusal('desktop_unavailable', `The desktop is broken: ${fault}. See desktop.log in the test's output.`);
+      if (fault)
+        throw new Refusal(
+          'desktop_unavailable',
+          `The desktop is broken: ${fault}. See desktop.log in the test's output.`,
+        );
       const app = tool.unordered ? undefined : this.#appOf(args);
       const run = (): Promise<unknown> => tool.run(current, args);
       structuredContent = (await (app ? current.inTurn(app, run) : run())) as Record<string, unknown>;
@@ -126,7 +136,15 @@ export class Session {
     }
     const images = isError ? [] : call!.images;
     const written = forTheRecord(given, call?.textIsPublic ? undefined : tool?.sensitive);
-    const record = { ...start, ended: performance.now(), arguments: written, isError, structuredContent, images, aimed: call?.aimed ?? { path: [] } };
+    const record = {
+      ...start,
+      ended: performance.now(),
+      arguments: written,
+      isError,
+      structuredContent,
+      images,
+      aimed: call?.aimed ?? { path: [] },
+    };
     for (const listener of this.#client.listeners) listener.afterCall(record);
     return { tool, isError, structuredContent, images };
   }
@@ -141,7 +159,11 @@ export class Session {
   #refusalOf(error: unknown, call: Call | undefined): RefusalResult {
     const refusal = isRefusal(error)
       ? error
-      : new Refusal('internal_error', `Deskwright failed: ${messageOf(error)}. Please report this, with the transcript.`, { stack: (error as Error).stack });
+      : new Refusal(
+          'internal_error',
+          `Deskwright failed: ${messageOf(error)}. Please report this, with the transcript.`,
+          { stack: (error as Error).stack },
+        );
     const { sent, route, delivery } = call?.outcome ?? ({ sent: false, route: 'none', delivery: 'none' } as const);
     const message = this.driver.secrets.redact(refusal.message);
     const answer = { ...refusal.details, code: refusal.code, message, route, delivery };
@@ -149,7 +171,14 @@ export class Session {
     const effect = effectAfterSending[refusal.code];
     if (effect) return { ...answer, sent: true, effect };
     const doubt = 'Input may have reached the app, so it was not sent again; look at the app before you repeat it.';
-    return { ...answer, code: 'outcome_unknown', cause: refusal.code, message: `${message} ${doubt}`, sent: 'unknown', effect: 'unverifiable' };
+    return {
+      ...answer,
+      code: 'outcome_unknown',
+      cause: refusal.code,
+      message: `${message} ${doubt}`,
+      sent: 'unknown',
+      effect: 'unverifiable',
+    };
   }
 }
 

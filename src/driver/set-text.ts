@@ -25,9 +25,13 @@ export async function setText(
   { delivery_mode, focus }: { delivery_mode?: DeliveryMode | undefined; focus: boolean },
 ): Promise<boolean> {
   if (!field.states.multiline && /[\r\n]/.test(text)) {
-    throw new Refusal('invalid_arguments', `The ${nameOf(field)} takes one line, and the text has a line break. Press Enter apart.`);
+    throw new Refusal(
+      'invalid_arguments',
+      `The ${nameOf(field)} takes one line, and the text has a line break. Press Enter apart.`,
+    );
   }
-  if (/[\0\p{Cs}]/u.test(text)) throw new Refusal('invalid_arguments', 'The text has a NUL or half a surrogate pair, which no field holds.');
+  if (/[\0\p{Cs}]/u.test(text))
+    throw new Refusal('invalid_arguments', 'The text has a NUL or half a surrogate pair, which no field holds.');
   const confirm = async (): Promise<void> => (field.password ? undefined : awaitText(call, field, text));
 
   if (call.accessibility.takesText(field)) {
@@ -39,10 +43,17 @@ export async function setText(
   }
 
   // Tab would leave the field, and an editor may indent after Enter.
-  const background = planDelivery(call, delivery_mode).order.every((delivery) => delivery === 'background') || call.driver.guards > 0;
-  const paste = text.includes('\t') || text.length > longestText || (!background && !field.password && (text.length > mostTyped || text.includes('\n')));
+  const background =
+    planDelivery(call, delivery_mode).order.every((delivery) => delivery === 'background') || call.driver.guards > 0;
+  const paste =
+    text.includes('\t') ||
+    text.length > longestText ||
+    (!background && !field.password && (text.length > mostTyped || text.includes('\n')));
   if (paste && background) {
-    throw new Refusal('background_unavailable', 'This text can only be pasted, which would change the clipboard. Use the foreground.');
+    throw new Refusal(
+      'background_unavailable',
+      'This text can only be pasted, which would change the clipboard. Use the foreground.',
+    );
   }
   const keys = paste ? [] : keysOfText(text);
   await focusElement(call, target, live, delivery_mode);
@@ -74,17 +85,25 @@ async function awaitText(call: Call, field: AxNode, wanted: string): Promise<voi
   const limit = call.progress;
   let shown: string | undefined;
   // A slow app gets time for as long as the field keeps changing.
-  for (let before: string | undefined | null = null; shown !== before && !limit.expired; ) {
+  for (let before: string | undefined | null = null; shown !== before && !limit.expired;) {
     before = shown;
     const arrived = await call.readBack(readBackMs + wanted.length / 100, async () => {
       const now = await textNow(call, field);
       shown = now?.text;
       if (!now) return undefined;
       const sameNumber = field.role === 'spinbutton' && wanted !== '' && Number.parseFloat(now.text) === Number(wanted);
-      return lines(now.text) === lines(wanted) || sameNumber || (now.rich && normalize(now.text) === normalize(wanted)) || undefined;
+      return (
+        lines(now.text) === lines(wanted) ||
+        sameNumber ||
+        (now.rich && normalize(now.text) === normalize(wanted)) ||
+        undefined
+      );
     });
     if (arrived) return;
   }
   const state = shown === undefined ? 'is gone' : `shows ${JSON.stringify(shorten(shown, 200))}`;
-  throw new Refusal('value_mismatch', `The ${nameOf(field)} ${state} after it was set. If the app rewrites what is entered, type it with pressSequentially.`);
+  throw new Refusal(
+    'value_mismatch',
+    `The ${nameOf(field)} ${state} after it was set. If the app rewrites what is entered, type it with pressSequentially.`,
+  );
 }

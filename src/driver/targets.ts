@@ -29,7 +29,8 @@ export async function resolveWindow(call: Call, { pid, window_id }: Named): Prom
   }
   const scene = await call.driver.scene();
   const app = pid === undefined ? undefined : call.driver.apps.find(pid);
-  const eligible = window_id === undefined ? (app ? scene.of(app).filter(isTopLevel) : []) : [scene.find(window_id) ?? []].flat();
+  const eligible =
+    window_id === undefined ? (app ? scene.of(app).filter(isTopLevel) : []) : [scene.find(window_id) ?? []].flat();
   const [window] = eligible;
   if (!window) {
     if (window_id !== undefined) scene.require(window_id);
@@ -37,7 +38,10 @@ export async function resolveWindow(call: Call, { pid, window_id }: Named): Prom
     throw new Refusal('window_not_found', `Process ${pid} ${state}. list_windows gives the windows that are open.`);
   }
   if (pid !== undefined && scene.appOf(window) !== app) {
-    throw new Refusal('window_not_found', `Window ${window.id} belongs to process ${window.pid}, not ${pid}. Take both from list_windows.`);
+    throw new Refusal(
+      'window_not_found',
+      `Window ${window.id} belongs to process ${window.pid}, not ${pid}. Take both from list_windows.`,
+    );
   }
   if (eligible.length > 1) {
     const list = eligible.map(({ id, title }) => `${id} ${JSON.stringify(title)}`).join(', ');
@@ -49,13 +53,19 @@ export async function resolveWindow(call: Call, { pid, window_id }: Named): Prom
   return { app: scene.appOf(window), window: scene.topLevelOf(window), scene };
 }
 
-export async function resolveElement(call: Call, { pid, window_id, element_token }: Named & { element_token: string }): Promise<ElementTarget> {
+export async function resolveElement(
+  call: Call,
+  { pid, window_id, element_token }: Named & { element_token: string },
+): Promise<ElementTarget> {
   const { observation, node, windowId } = call.client.observations.resolve(element_token);
   const { app } = observation;
   const scene = await call.driver.scene();
   const otherWindow = window_id !== undefined && window_id !== windowId && window_id !== node.surface?.id;
   if (otherWindow || (pid !== undefined && call.driver.apps.find(pid) !== app)) {
-    throw new Refusal('token_mismatch', `The token is of window ${windowId} of process ${app.pid}. Give those, or the token alone.`);
+    throw new Refusal(
+      'token_mismatch',
+      `The token is of window ${windowId} of process ${app.pid}. Give those, or the token alone.`,
+    );
   }
   const window = scene.find(windowId);
   // An id can be given to a new window once the old one's client is gone.

@@ -19,16 +19,27 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodT
   summarize?(output: z.output<Output>): string;
 }
 
-export function defineTool<Input extends z.ZodType, Output extends z.ZodType>(tool: Tool<Input, Output>): Tool<Input, Output> {
+export function defineTool<Input extends z.ZodType, Output extends z.ZodType>(
+  tool: Tool<Input, Output>,
+): Tool<Input, Output> {
   return tool;
 }
 
 /** The arguments of a tool. Unknown ones are refused. */
-export function argumentsOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape & typeof everyTool, z.core.$strict> {
+export function argumentsOf<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<Shape & typeof everyTool, z.core.$strict> {
   return z.strictObject({ ...shape, ...everyTool });
 }
 
-const everyTool = { timeout_ms: z.number().min(0).max(2 ** 31).optional().describe('How long to wait for the app.') };
+const everyTool = {
+  timeout_ms: z
+    .number()
+    .min(0)
+    .max(2 ** 31)
+    .optional()
+    .describe('How long to wait for the app.'),
+};
 
 export const windowArguments = {
   pid: z.int().positive().optional().describe('Any process of the launch. Alone, it serves if the app has one window.'),
@@ -45,10 +56,20 @@ export const targetArguments = {
   ...windowArguments,
   ...deliveryArgument,
   element_token: z.string().max(200).optional(),
-  x: z.number().optional().describe("From the window's corner; from the element's with a token; from the screen's with scope desktop."),
+  x: z
+    .number()
+    .optional()
+    .describe("From the window's corner; from the element's with a token; from the screen's with scope desktop."),
   y: z.number().optional(),
-  scope: z.enum(['window', 'desktop']).optional().describe('With desktop, the input is aimed at no window, and goes in the foreground.'),
-  snapshot_id: z.string().nullable().optional().describe('The observation that x and y were read from: by default the latest of the window, and none if null.'),
+  scope: z
+    .enum(['window', 'desktop'])
+    .optional()
+    .describe('With desktop, the input is aimed at no window, and goes in the foreground.'),
+  snapshot_id: z
+    .string()
+    .nullable()
+    .optional()
+    .describe('The observation that x and y were read from: by default the latest of the window, and none if null.'),
 };
 
 export type TargetArguments = z.output<z.ZodObject<typeof targetArguments>>;

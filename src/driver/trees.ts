@@ -16,17 +16,29 @@ export interface Reading extends AxTree {
 }
 
 /** Reads those windows of an app that `choose` picks, after the app has caught up with its input. */
-export async function readTree(call: Call, app: App, choose: (scene: Scene) => WindowInfo[], options: WalkOptions): Promise<Reading> {
+export async function readTree(
+  call: Call,
+  app: App,
+  choose: (scene: Scene) => WindowInfo[],
+  options: WalkOptions,
+): Promise<Reading> {
   const { driver, progress } = call;
   await call.catchUp(app);
   let reading: Reading | undefined;
-  const ready = await call.backend.changes.until(progress.within(Math.min(publishMs, progress.remaining / 2)), async () => {
-    const scene = await driver.scene();
-    const windows = choose(scene);
-    const nothing = { roots: [], truncated: undefined, failed: undefined, missing: [], spentMs: 0 };
-    reading = { ...(windows.length > 0 ? await call.accessibility.tree(windows, scene.windows, options, progress) : nothing), scene, windows };
-    return reading.truncated !== undefined || reading.missing.every(({ id }) => driver.awaited.has(id)) || undefined;
-  });
+  const ready = await call.backend.changes.until(
+    progress.within(Math.min(publishMs, progress.remaining / 2)),
+    async () => {
+      const scene = await driver.scene();
+      const windows = choose(scene);
+      const nothing = { roots: [], truncated: undefined, failed: undefined, missing: [], spentMs: 0 };
+      reading = {
+        ...(windows.length > 0 ? await call.accessibility.tree(windows, scene.windows, options, progress) : nothing),
+        scene,
+        windows,
+      };
+      return reading.truncated !== undefined || reading.missing.every(({ id }) => driver.awaited.has(id)) || undefined;
+    },
+  );
   if (!ready) for (const { id } of reading!.missing) driver.awaited.add(id);
   return reading!;
 }

@@ -14,16 +14,35 @@ export const appTools = {
     kind: 'observation',
     description: 'Lists the apps that were launched, and any other process that has a window.',
     input: argumentsOf({}),
-    output: z.object({ apps: z.array(z.object({ pid: z.int(), name: z.string(), running: z.boolean(), exit: exit.optional() })) }),
+    output: z.object({
+      apps: z.array(
+        z.object({
+          pid: z.int(),
+          launch_pid: z.int().optional().describe('Of the process that was started, which may be a launcher.'),
+          name: z.string(),
+          running: z.boolean(),
+          exit: exit.optional(),
+        }),
+      ),
+    }),
     async run(call) {
       await call.driver.scene();
-      return { apps: call.driver.apps.all.map((app) => ({ pid: app.pid, name: app.name, running: app.running, exit: app.exit })) };
+      return {
+        apps: call.driver.apps.all.map((app) => ({
+          pid: app.pid,
+          launch_pid: app.launch?.pid,
+          name: app.name,
+          running: app.running,
+          exit: app.exit,
+        })),
+      };
     },
   }),
 
   launch_app: defineTool({
     kind: 'lifecycle',
-    description: 'Starts a program on the desktop, and waits for its first window. The pid is that of the process that shows it.',
+    description:
+      'Starts a program on the desktop, and waits for its first window. The pid is that of the process that shows it.',
     input: argumentsOf({
       name: argument.min(1).describe('A program on the PATH, or the path of one.'),
       additional_arguments: z.array(argument).default([]),
@@ -35,7 +54,9 @@ export const appTools = {
     timeoutMs: 30_000,
     async run(call, { name, additional_arguments, env, cwd, wait_for_window }) {
       await call.backend.input.rest();
-      const app = call.driver.apps.add(await call.driver.host.launcher.launch({ command: name, args: additional_arguments, env, cwd }));
+      const app = call.driver.apps.add(
+        await call.driver.host.launcher.launch({ command: name, args: additional_arguments, env, cwd }),
+      );
       if (!wait_for_window) return { pid: app.pid, windows: [] };
       try {
         const windows = await firstWindows(call, app);
@@ -55,10 +76,17 @@ export const appTools = {
     unordered: true,
     async run(call, { pid }) {
       const app = call.driver.apps.require(pid);
-      if (!app.launch) throw new Refusal('app_not_found', `Process ${pid} was not launched here, so it is not ours to end. Close its window.`);
+      if (!app.launch)
+        throw new Refusal(
+          'app_not_found',
+          `Process ${pid} was not launched here, so it is not ours to end. Close its window.`,
+        );
       await app.launch.end();
       // The display learns of an exit a moment after the kernel does.
-      await call.backend.changes.until(call.progress, async () => (await call.driver.scene()).of(app).length === 0 || undefined);
+      await call.backend.changes.until(
+        call.progress,
+        async () => (await call.driver.scene()).of(app).length === 0 || undefined,
+      );
       return { pid, exit: app.exit };
     },
   }),
@@ -75,10 +103,20 @@ async function firstWindows(call: Call, app: App): Promise<z.output<typeof windo
     const ended = launch.exit ?? (own?.code === 0 ? undefined : own);
     if (!ended) return undefined;
     const twin = call.driver.apps.all.find((other) => other !== app && other.name === app.name && other.running);
-    const handOver = twin && ended.code === 0 ? ` It seems to allow one instance, and to have handed over to pid ${twin.pid}; use that app.` : '';
+    const handOver =
+      twin && ended.code === 0
+        ? ` It seems to allow one instance, and to have handed over to pid ${twin.pid}; use that app.`
+        : '';
     const details = { exit: ended, ...(handOver && { handed_over_to: twin!.pid }) };
-    throw new Refusal('launch_failed', `${app.name} ${describeExit(ended)} before it showed a window.${handOver}${app.outputTail()}`, details);
+    throw new Refusal(
+      'launch_failed',
+      `${app.name} ${describeExit(ended)} before it showed a window.${handOver}${app.outputTail()}`,
+      details,
+    );
   });
   if (windows) return windows;
-  throw new Refusal('launch_failed', `${app.name} showed no window in the time allowed. Raise the timeout, or pass waitForWindow: false.${app.outputTail()}`);
+  throw new Refusal(
+    'launch_failed',
+    `${app.name} showed no window in the time allowed. Raise the timeout, or pass waitForWindow: false.${app.outputTail()}`,
+  );
 }

@@ -14,7 +14,8 @@ const { x, y, element_token, pid, window_id, ...shared } = targetArguments;
 export const dragTools = {
   drag: defineTool({
     kind: 'action',
-    description: 'Presses at one place, moves in steps and releases at another, in the same window or that of another app.',
+    description:
+      'Presses at one place, moves in steps and releases at another, in the same window or that of another app.',
     input: argumentsOf({
       ...shared,
       pid,
@@ -38,7 +39,10 @@ export const dragTools = {
       const modifiers = parseModifiers(args.modifier);
       const from = await aimPointer(call, { ...args, x: args.from_x, y: args.from_y }, { press: true });
       const elsewhere = args.to_element_token ?? args.to_window_id ?? args.to_pid;
-      const window = elsewhere === undefined ? { window_id: from.target?.window.id } : { pid: args.to_pid, window_id: args.to_window_id };
+      const window =
+        elsewhere === undefined
+          ? { window_id: from.target?.window.id }
+          : { pid: args.to_pid, window_id: args.to_window_id };
       const end = { ...window, element_token: args.to_element_token, x: args.to_x, y: args.to_y };
       const to = await aimPointer(call, { ...end, scope: args.scope, force: args.force, snapshot_id: null });
       call.aimed.window_id = from.target?.window.id;

@@ -4,7 +4,7 @@ import type { WindowInfo } from '../../contract/backend';
 import { isCharacter, isModifier, keysOfText, longestText, parseChord } from '../../contract/keys';
 import { type ActionResult, actionResult } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
-import { aimAtWindow, aimPointer, assertUnbound, type Spot } from '../aim';
+import { aimAtHolder, aimAtWindow, aimPointer, assertUnbound, type Spot } from '../aim';
 import type { Call } from '../call';
 import { sendInput } from '../dispatch';
 import { focusElement } from '../focus';
@@ -35,7 +35,8 @@ async function aimKeys(call: Call, args: TargetArguments, onPassword: () => void
   if (args.scope === 'desktop') {
     assertUnbound(args);
     const scene = await call.driver.scene();
-    if (!scene.active) throw new Refusal('window_not_found', 'No window has the keyboard focus. Launch an app, or activate a window.');
+    if (!scene.active)
+      throw new Refusal('window_not_found', 'No window has the keyboard focus. Launch an app, or activate a window.');
     await call.catchUp(scene.appOf(scene.active), scene.active);
     return { spot: {}, reader: scene.active };
   }
@@ -54,7 +55,12 @@ function exposureAt(call: Call, { reader, node }: KeyTarget): Promise<Exposure> 
   return node?.password ? 'password' : node?.parent ? 'none' : exposureOf(call, reader);
 }
 
-async function sendChord(call: Call, args: TargetArguments, names: string[], body: (hands: Hands, chord: string[]) => Promise<void>): Promise<ActionResult> {
+async function sendChord(
+  call: Call,
+  args: TargetArguments,
+  names: string[],
+  body: (hands: Hands, chord: string[]) => Promise<void>,
+): Promise<ActionResult> {
   const chord = parseChord(names);
   const shortcut = chord.some((key) => isModifier(key) && !key.startsWith('Shift'));
   const typed = shortcut ? '' : chord.filter(isCharacter).join('');
@@ -64,7 +70,8 @@ async function sendChord(call: Call, args: TargetArguments, names: string[], bod
   await sendInput(call, [target.spot], args, (hands) => body(hands, chord));
 
   const { client, driver } = call;
-  const secret = exposure === 'password' || (exposure === 'near' && (await wentIntoPassword(call, target.reader!, typed)));
+  const secret =
+    exposure === 'password' || (exposure === 'near' && (await wentIntoPassword(call, target.reader!, typed)));
   call.textIsPublic = !secret;
   if (typed !== '') client.pressedSecret = secret ? client.pressedSecret + typed : '';
   // To hide one or two characters everywhere would make all text unreadable.
@@ -78,7 +85,12 @@ export const keyboardTools = {
     description: 'Types any Unicode text with real key events. A newline presses Enter, and a tab presses Tab.',
     input: argumentsOf({
       ...targetArguments,
-      text: z.string().max(longestText, `Too long: at most ${longestText} characters can be typed in one call. Use set_value, or paste it`),
+      text: z
+        .string()
+        .max(
+          longestText,
+          `Too long: at most ${longestText} characters can be typed in one call. Use set_value, or paste it`,
+        ),
       delay_ms: milliseconds,
     }),
     output: actionResult,
@@ -112,16 +124,26 @@ export const keyboardTools = {
   press_key: defineTool({
     kind: 'action',
     description: 'Presses and releases a key or a chord, such as "Enter" or "Control+s".',
-    input: argumentsOf({ ...targetArguments, key: z.string().min(1).max(200), modifiers: z.array(z.string()).max(8).default([]), hold_ms: milliseconds }),
+    input: argumentsOf({
+      ...targetArguments,
+      key: z.string().min(1).max(200),
+      modifiers: z.array(z.string()).max(8).default([]),
+      hold_ms: milliseconds,
+    }),
     output: actionResult,
     sensitive: 'key',
-    run: (call, args) => sendChord(call, args, [...args.modifiers, args.key], (hands, chord) => hands.press(chord, args.hold_ms)),
+    run: (call, args) =>
+      sendChord(call, args, [...args.modifiers, args.key], (hands, chord) => hands.press(chord, args.hold_ms)),
   }),
 
   hotkey: defineTool({
     kind: 'action',
     description: 'Presses keys in order and releases them in reverse, such as ["Control", "Shift", "k"].',
-    input: argumentsOf({ ...targetArguments, keys: z.array(z.string().min(1).max(200)).min(1).max(8), hold_ms: milliseconds }),
+    input: argumentsOf({
+      ...targetArguments,
+      keys: z.array(z.string().min(1).max(200)).min(1).max(8),
+      hold_ms: milliseconds,
+    }),
     output: actionResult,
     sensitive: 'keys',
     run: (call, args) => sendChord(call, args, args.keys, (hands, chord) => hands.press(chord, args.hold_ms)),
@@ -148,15 +170,12 @@ export const keyboardTools = {
     output: actionResult,
     sensitive: 'key',
     async run(call, args) {
-      const { held, holding, pressedSecret } = call.client;
+      const { held, pressedSecret } = call.client;
       const chord = parseChord([args.key]);
       call.textIsPublic = pressedSecret === '' || !chord.some(isCharacter);
-      if (!chord.every((key) => held.keys.has(key))) throw new Refusal('invalid_arguments', 'That key is not down. Press it with key_down first.');
-      // A release goes out whatever has become of the window, or the key would stay down.
-      const scene = await call.driver.scene();
-      const window = holding?.delivery === 'background' ? scene.find(holding.window?.id) : undefined;
-      const spot = window ? { target: { app: scene.appOf(window), window, scene }, surface: window } : {};
-      await sendInput(call, [spot], {}, async (hands) => hands.keysUp(chord));
+      if (!chord.every((key) => held.keys.has(key)))
+        throw new Refusal('invalid_arguments', 'That key is not down. Press it with key_down first.');
+      await sendInput(call, [await aimAtHolder(call)], {}, async (hands) => hands.keysUp(chord));
       return call.done();
     },
   }),

@@ -3,26 +3,44 @@ import type { Button } from '../../contract/backend';
 import { isModifier, parseChord } from '../../contract/keys';
 import { type ActionResult, actionResult } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
-import { aimPointer, type Spot } from '../aim';
+import { aimAtHolder, aimPointer, type Spot } from '../aim';
 import type { Call } from '../call';
 import { sendInput } from '../dispatch';
 import { argumentsOf, defineTool, type TargetArguments, targetArguments } from '../tool';
 
 export const button = z.enum(['left', 'middle', 'right']).default('left');
 export const modifier = z.array(z.string()).max(8).optional().describe('Keys held throughout, such as ["Shift"].');
-export const force = z.boolean().optional().describe('Skips the checks that the element is enabled, still and uncovered.');
+export const force = z
+  .boolean()
+  .optional()
+  .describe('Skips the checks that the element is enabled, still and uncovered.');
 const trial = z.boolean().optional().describe('Makes the checks, and sends nothing.');
 
 export function parseModifiers(names: string[] = []): string[] {
   const keys = parseChord(names);
   const other = keys.find((key) => !isModifier(key));
-  if (other) throw new Refusal('invalid_arguments', `"${other}" is not a modifier. Valid: Alt, Control, ControlOrMeta, Meta, Shift.`);
+  if (other)
+    throw new Refusal(
+      'invalid_arguments',
+      `"${other}" is not a modifier. Valid: Alt, Control, ControlOrMeta, Meta, Shift.`,
+    );
   return keys;
 }
 
-const clickArguments = { ...targetArguments, modifier, force, trial, hold_ms: z.number().min(0).max(60_000).optional() };
+const clickArguments = {
+  ...targetArguments,
+  modifier,
+  force,
+  trial,
+  hold_ms: z.number().min(0).max(60_000).optional(),
+};
 
-async function click(call: Call, args: z.output<z.ZodObject<typeof clickArguments>>, which: Button, count: number): Promise<ActionResult> {
+async function click(
+  call: Call,
+  args: z.output<z.ZodObject<typeof clickArguments>>,
+  which: Button,
+  count: number,
+): Promise<ActionResult> {
   const modifiers = parseModifiers(args.modifier);
   const spot = await aimPointer(call, args, { press: true });
   await sendInput(call, [spot], { ...args, separate: true }, (hands) =>
@@ -31,20 +49,24 @@ async function click(call: Call, args: z.output<z.ZodObject<typeof clickArgument
   return call.done();
 }
 
-/** With no place given, a button goes down or up where the pointer is. */
-async function aimButton(call: Call, args: TargetArguments, press: boolean): Promise<Spot> {
-  const { holding } = call.client;
-  if (args.element_token !== undefined || args.x !== undefined || args.y !== undefined) return aimPointer(call, args, { press, force: !press });
-  const scene = await call.driver.scene();
-  const window = scene.find(holding?.window?.id);
-  if (!press) return window ? { target: { app: scene.appOf(window), window, scene } } : {};
-  return aimPointer(call, args, { press });
+/** A release goes out whatever has become of the window, or the button would stay down. */
+async function aimRelease(call: Call, args: TargetArguments): Promise<Spot> {
+  if (args.element_token !== undefined || args.x !== undefined || args.y !== undefined) {
+    const bound = args.element_token ?? args.pid ?? args.window_id ?? args.scope;
+    return aimPointer(
+      call,
+      { ...args, ...(bound === undefined && { window_id: call.client.holding?.window?.id }), snapshot_id: null },
+      { force: true },
+    );
+  }
+  return aimAtHolder(call);
 }
 
 export const pointerTools = {
   click: defineTool({
     kind: 'action',
-    description: 'Clicks an element or a point with real pointer events, once it is enabled, still, in view and uncovered.',
+    description:
+      'Clicks an element or a point with real pointer events, once it is enabled, still, in view and uncovered.',
     input: argumentsOf({ ...clickArguments, button, count: z.int().min(1).max(10).default(1) }),
     output: actionResult,
     run: (call, args) => click(call, args, args.button, args.count),
@@ -88,9 +110,9 @@ export const pointerTools = {
       if (call.client.held.buttons.has(args.button)) {
         throw new Refusal('invalid_arguments', `The ${args.button} button is down already. Release it first.`);
       }
-      const spot = await aimButton(call, args, true);
+      const spot = await aimPointer(call, args, { press: true, orInPlace: true });
       await sendInput(call, [spot], { ...args, separate: true }, async (hands) => {
-        hands.move(spot.point!);
+        hands.move(spot.point);
         hands.button(args.button, true);
         await hands.wait();
         hands.keepHolding();
@@ -106,9 +128,12 @@ export const pointerTools = {
     output: actionResult,
     async run(call, args) {
       if (!call.client.held.buttons.has(args.button)) {
-        throw new Refusal('invalid_arguments', `The ${args.button} button is not down. Press it with mouse_button_down first.`);
+        throw new Refusal(
+          'invalid_arguments',
+          `The ${args.button} button is not down. Press it with mouse_button_down first.`,
+        );
       }
-      const spot = await aimButton(call, { ...args, snapshot_id: null }, false);
+      const spot = await aimRelease(call, args);
       await sendInput(call, [spot], args, async (hands) => {
         if (spot.point) hands.move(spot.point);
         hands.button(args.button, false);

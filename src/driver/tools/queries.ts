@@ -17,57 +17,100 @@ import { argumentsOf, defineTool, windowArguments } from '../tool';
 /** A dump of a failed search stays quick on any tree. */
 const diagnosis = { hidden: true, items: false, maxMs: 1500, maxNodes: 5000 };
 
-export async function appOf(call: Call, args: { pid?: number | undefined; window_id?: number | undefined }): Promise<App> {
+export async function appOf(
+  call: Call,
+  args: { pid?: number | undefined; window_id?: number | undefined },
+): Promise<App> {
   return args.pid === undefined ? (await resolveWindow(call, args)).app : call.driver.apps.require(args.pid);
 }
 
 export const queryTools = {
   find_elements: defineTool({
     kind: 'observation',
-    description: "Finds elements in all of an app's windows or in one, and gives each a token. It makes no other token stale.",
+    description:
+      "Finds elements in all of an app's windows or in one, and gives each a token. It makes no other token stale.",
     input: argumentsOf({
       ...windowArguments,
       window_title: textMatch.optional(),
       role: z.enum(roles).optional(),
       name: z.string().optional().describe('With role, a part of the name; alone, a part of the text.'),
-      selector: selector.optional().describe('The steps of a locator, in place of role and name. With none of the three, the windows.'),
+      selector: selector
+        .optional()
+        .describe('The steps of a locator, in place of role and name. With none of the three, the windows.'),
       read: z.array(z.enum(['text', 'value', 'bounds', 'attributes', 'actions', 'outline'])).default(['bounds']),
       limit: z.int().min(0).max(100_000).default(100),
-      diagnose: z.boolean().default(false).describe('Also gives the nearest candidates, from a bounded reading of the tree.'),
+      diagnose: z
+        .boolean()
+        .default(false)
+        .describe('Also gives the nearest candidates, from a bounded reading of the tree.'),
     }),
     output: z.object({
       elements: z.array(elementRecord),
       count: z.int().describe('Of all matches, those beyond the limit too.'),
-      incomplete: z.string().optional().describe('Why there may be matches that were not seen. Without it, there are none.'),
+      incomplete: z
+        .string()
+        .optional()
+        .describe('Why there may be matches that were not seen. Without it, there are none.'),
       app_exited: z.boolean(),
       nearest: z.array(z.string()).optional(),
     }),
     async run(call, args) {
-      if (args.selector && (args.role ?? args.name) !== undefined) throw new Refusal('invalid_arguments', 'Give selector, or role and name, not both.');
+      if (args.selector && (args.role ?? args.name) !== undefined)
+        throw new Refusal('invalid_arguments', 'Give selector, or role and name, not both.');
       const name = args.name === undefined ? undefined : { text: args.name };
-      const steps: Step[] = args.selector ?? (args.role ? [{ by: 'role', role: args.role, name }] : name ? [{ by: 'text', match: name }] : []);
+      const steps: Step[] =
+        args.selector ??
+        (args.role ? [{ by: 'role', role: args.role, name }] : name ? [{ by: 'text', match: name }] : []);
       const app = await appOf(call, args);
       const reads = new Set(args.read);
       const wantsContent = reads.has('text') || reads.has('outline');
-      const { nodes, query, reading, gap, exited } = await search(call, app, args, steps, args.diagnose ? diagnosis : wantsContent ? { items: true } : {});
+      const { nodes, query, reading, gap, exited } = await search(
+        call,
+        app,
+        args,
+        steps,
+        args.diagnose ? diagnosis : wantsContent ? { items: true } : {},
+      );
 
       const given = nodes.slice(0, args.limit);
       await Promise.all([
-        call.accessibility.load(given, args.read.filter((read) => read !== 'text' && read !== 'outline'), call.progress),
+        call.accessibility.load(
+          given,
+          args.read.filter((read) => read !== 'text' && read !== 'outline'),
+          call.progress,
+        ),
         wantsContent && query.loadText(given),
-        reads.has('outline') && call.accessibility.load(flatten(given).filter(({ role }) => /^(slider|progressbar|meter)$/.test(role)), ['value'], call.progress),
+        reads.has('outline') &&
+          call.accessibility.load(
+            flatten(given).filter(({ role }) => /^(slider|progressbar|meter)$/.test(role)),
+            ['value'],
+            call.progress,
+          ),
       ]);
       const windowIds = given.map(({ surface }) => surface && reading.scene.topLevelOf(surface).id);
-      const observation = given.length > 0 ? call.client.observations.publish({ app, windowId: undefined, nodes: given, windowIds }) : undefined;
+      const observation =
+        given.length > 0
+          ? call.client.observations.publish({ app, windowId: undefined, nodes: given, windowIds })
+          : undefined;
       const elements = given.map((node, index) => ({
         ...recordOf(node, tokenOf(observation!, index), windowIds[index]),
         ...(reads.has('text') && !node.password && { text: query.content.of(node) }),
+        ...(reads.has('text') && flatten([node]).some(({ unlisted }) => unlisted) && { unlisted: true as const }),
         ...(reads.has('attributes') && { attributes: node.attributes }),
         ...(reads.has('actions') && { actions: node.actions ?? [] }),
         ...(reads.has('outline') && { outline: outlineOf([node], query.content) }),
       }));
-      const unlisted = wantsContent && !args.diagnose && flatten(given).some((node) => node.unlisted) ? 'a view in it has too many items to list' : undefined;
-      return { elements, count: nodes.length, incomplete: gap ?? unlisted, app_exited: exited, nearest: args.diagnose ? nearestTo(steps, reading.roots) : undefined };
+      const unlisted =
+        wantsContent && !args.diagnose && flatten(given).some((node) => node.unlisted)
+          ? 'a view in it has too many items to list'
+          : undefined;
+      return {
+        elements,
+        count: nodes.length,
+        incomplete: gap ?? unlisted,
+        app_exited: exited,
+        nearest: args.diagnose ? nearestTo(steps, reading.roots) : undefined,
+      };
     },
   }),
 };

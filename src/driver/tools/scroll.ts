@@ -32,8 +32,11 @@ export const scrollTools = {
       const { element_token, direction } = args;
       const modifiers = parseModifiers(args.modifier);
       // With a modifier the wheel zooms, or does whatever else the app likes.
-      const semantic = element_token !== undefined && args.x === undefined && args.scope !== 'desktop' && modifiers.length === 0;
-      const spot = semantic ? await aimAtPane(call, await resolveElement(call, { ...args, element_token }), direction) : await aimPointer(call, args);
+      const semantic =
+        element_token !== undefined && args.x === undefined && args.scope !== 'desktop' && modifiers.length === 0;
+      const spot = semantic
+        ? await aimAtPane(call, await resolveElement(call, { ...args, element_token }), direction)
+        : await aimPointer(call, args, { orInPlace: true });
       await sendInput(call, [spot], args, (hands) =>
         hands.holding(modifiers, async () => {
           hands.move(spot.point);
@@ -55,9 +58,15 @@ export const scrollTools = {
     async run(call, args) {
       const live = await readLive(call, await resolveElement(call, args));
       assertVisible(live);
-      const moved = await call.send('accessibility', 'background', () => call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress));
+      const moved = await call.send('accessibility', 'background', () =>
+        call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress),
+      );
       const after = moved ? await reread(call, live.node) : live;
-      if (!after?.inView) throw new Refusal(moved ? 'value_mismatch' : 'element_not_visible', `The ${nameOf(live.node)} could not be scrolled into view.`);
+      if (!after?.inView)
+        throw new Refusal(
+          moved ? 'value_mismatch' : 'element_not_visible',
+          `The ${nameOf(live.node)} could not be scrolled into view.`,
+        );
       return call.done('confirmed');
     },
   }),
@@ -66,7 +75,8 @@ export const scrollTools = {
 async function aimAtPane(call: Call, target: ElementTarget, direction: Direction): Promise<PointSpot> {
   const { node, scene } = await readLive(call, target);
   const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
-  const rangeOf = (pane: AxNode): Promise<NumericValue | undefined> => call.accessibility.scrollRange(pane, axis, scene.windows, call.progress);
+  const rangeOf = (pane: AxNode): Promise<NumericValue | undefined> =>
+    call.accessibility.scrollRange(pane, axis, scene.windows, call.progress);
   let pane = node;
   // A slider or a spin button takes the wheel itself.
   for (const candidate of takesWheel(node) ? [] : [node, ...ancestorsOf(node)]) {
@@ -80,11 +90,22 @@ async function aimAtPane(call: Call, target: ElementTarget, direction: Direction
   }
 
   // The wheel goes to whatever is innermost under the pointer, so it must be turned clear of what else would take it.
-  const inside = flatten((await call.accessibility.subtree(pane, scene.windows, call.progress, { hidden: false, items: false, maxNodes: 500 }))?.children ?? []);
-  const scrolls = await Promise.all(inside.map(async (inner) => inner.children.length > 0 && (await rangeOf(inner)) !== undefined));
+  const inside = flatten(
+    (
+      await call.accessibility.subtree(pane, scene.windows, call.progress, {
+        hidden: false,
+        items: false,
+        maxNodes: 500,
+      })
+    )?.children ?? [],
+  );
+  const scrolls = await Promise.all(
+    inside.map(async (inner) => inner.children.length > 0 && (await rangeOf(inner)) !== undefined),
+  );
   const rivals = inside.filter((inner, index) => takesWheel(inner) || scrolls[index]);
   await call.accessibility.load(rivals, ['bounds'], call.progress);
-  const pick = (area: Rect): Point => pointsOf(area).find((point) => !rivals.some(({ bounds }) => bounds && contains(bounds, point))) ?? center(area);
+  const pick = (area: Rect): Point =>
+    pointsOf(area).find((point) => !rivals.some(({ bounds }) => bounds && contains(bounds, point))) ?? center(area);
   return aimAtElement(call, { ...target, node: pane }, { pick });
 }
 
@@ -95,5 +116,7 @@ function takesWheel({ role }: AxNode): boolean {
 /** A grid over an area, from its middle outwards. */
 function pointsOf({ x, y, width, height }: Rect): Point[] {
   const shares = [0.5, 0.3, 0.7, 0.15, 0.85, 0.03];
-  return shares.flatMap((across) => shares.map((down) => ({ x: Math.floor(x + width * across), y: Math.floor(y + height * down) })));
+  return shares.flatMap((across) =>
+    shares.map((down) => ({ x: Math.floor(x + width * across), y: Math.floor(y + height * down) })),
+  );
 }

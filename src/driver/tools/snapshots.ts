@@ -18,13 +18,27 @@ const [firstWalkMs, laterWalkMs] = [2000, 1000];
 
 const windowTools = ['bring_to_front', 'set_window_frame', 'set_window_state', 'verify_state'];
 const accessibilityTools = ['find_elements', 'invoke_action', 'set_value', 'scroll_into_view'];
-const inputTools = ['click', 'double_click', 'right_click', 'drag', 'scroll', 'move_cursor', 'type_text', 'press_key', 'hotkey'];
+const inputTools = [
+  'click',
+  'double_click',
+  'right_click',
+  'drag',
+  'scroll',
+  'move_cursor',
+  'type_text',
+  'press_key',
+  'hotkey',
+];
 
 const treeArguments = z.object({
   visible_only: z.boolean().default(false).describe('Leaves out closed menus and hidden pages.'),
   max_elements: z.int().min(1).max(wholeTree.maxNodes).default(100_000),
   max_depth: z.int().min(0).max(wholeTree.maxDepth).default(256),
-  budget_ms: z.number().min(0).optional().describe(`From the first node. By default ${firstWalkMs} for an app's first walk, then ${laterWalkMs}.`),
+  budget_ms: z
+    .number()
+    .min(0)
+    .optional()
+    .describe(`From the first node. By default ${firstWalkMs} for an app's first walk, then ${laterWalkMs}.`),
 });
 
 const treeResult = z.object({
@@ -41,12 +55,25 @@ const windowState = treeResult.extend({
   screenshot: pictureRecord.optional(),
 });
 
-async function snapshot(call: Call, { app, window }: WindowTarget, args: z.output<typeof treeArguments>): Promise<z.output<typeof treeResult>> {
+async function snapshot(
+  call: Call,
+  { app, window }: WindowTarget,
+  args: z.output<typeof treeArguments>,
+): Promise<z.output<typeof treeResult>> {
   const { observations } = call.client;
   observations.revoke(window.id);
   const maxMs = args.budget_ms ?? (app.walked ? laterWalkMs : firstWalkMs);
-  const withPopups = (scene: Scene): WindowInfo[] => [scene.require(window.id), ...scene.popupsOf(scene.require(window.id))];
-  const options = { hidden: !args.visible_only, items: true, maxMs, maxNodes: args.max_elements, maxDepth: args.max_depth };
+  const withPopups = (scene: Scene): WindowInfo[] => [
+    scene.require(window.id),
+    ...scene.popupsOf(scene.require(window.id)),
+  ];
+  const options = {
+    hidden: !args.visible_only,
+    items: true,
+    maxMs,
+    maxNodes: args.max_elements,
+    maxDepth: args.max_depth,
+  };
   const reading = await readTree(call, app, withPopups, options);
   app.walked = true;
 
@@ -56,7 +83,13 @@ async function snapshot(call: Call, { app, window }: WindowTarget, args: z.outpu
   const observation = observations.publish({ app, windowId: window.id, nodes, windowIds: nodes.map(() => window.id) });
   if (reading.failed) observations.revoke(window.id);
   const elements = nodes.map((node, index) => recordOf(node, tokenOf(observation, index), window.id));
-  return { snapshot_id: observation.id, elements, truncated: truncated !== undefined, truncated_by: truncated, degraded };
+  return {
+    snapshot_id: observation.id,
+    elements,
+    truncated: truncated !== undefined,
+    truncated_by: truncated,
+    degraded,
+  };
 }
 
 /** Gives whether there was time for all of them. */
@@ -73,7 +106,8 @@ async function loadDetails(call: Call, nodes: AxNode[], ms: number): Promise<boo
 export const snapshotTools = {
   get_window_state: defineTool({
     kind: 'observation',
-    description: "Gives a window's elements, each with a token, and its picture. A new tree makes the window's older tokens stale.",
+    description:
+      "Gives a window's elements, each with a token, and its picture. A new tree makes the window's older tokens stale.",
     input: argumentsOf({
       ...windowArguments,
       ...treeArguments.shape,
@@ -83,13 +117,20 @@ export const snapshotTools = {
     output: windowState,
     async run(call, args) {
       const target = await resolveWindow(call, args);
-      const tree = args.include_accessibility_tree ? await snapshot(call, target, args) : { elements: [], truncated: false };
+      const tree = args.include_accessibility_tree
+        ? await snapshot(call, target, args)
+        : { elements: [], truncated: false };
       await call.catchUp(target.app);
       const scene = await call.driver.scene();
       const window = scene.require(target.window.id);
-      const screenshot = args.include_screenshot && !window.minimized ? await takePicture(call, scene, window) : undefined;
+      const screenshot =
+        args.include_screenshot && !window.minimized ? await takePicture(call, scene, window) : undefined;
       const hasTree = !args.include_accessibility_tree || tree.elements.length > 0;
-      const usable_tools = [...windowTools, ...(hasTree ? accessibilityTools : []), ...(scene.isOnScreen(window) ? inputTools : [])];
+      const usable_tools = [
+        ...windowTools,
+        ...(hasTree ? accessibilityTools : []),
+        ...(scene.isOnScreen(window) ? inputTools : []),
+      ];
       return { ...scene.describe(window), usable_tools, screenshot, ...tree };
     },
     summarize({ title, window_id, pid, elements, truncated_by, degraded }) {
@@ -100,8 +141,13 @@ export const snapshotTools = {
           const shown = value ?? (text && text !== label ? JSON.stringify(shorten(text, 200)) : undefined);
           return `[${element_token}] ${titleOf(role, label)}${flagsOf(element)}${shown === undefined ? '' : ` = ${shown}`}`;
         });
-      const notes = [truncated_by && `Cut short by the limit on ${truncated_by}.`, degraded && `Incomplete: ${degraded}.`];
-      return [`Window ${window_id} ${JSON.stringify(title)}, pid ${pid}`, ...lines, ...notes.filter(Boolean)].join('\n');
+      const notes = [
+        truncated_by && `Cut short by the limit on ${truncated_by}.`,
+        degraded && `Incomplete: ${degraded}.`,
+      ];
+      return [`Window ${window_id} ${JSON.stringify(title)}, pid ${pid}`, ...lines, ...notes.filter(Boolean)].join(
+        '\n',
+      );
     },
   }),
 
@@ -118,7 +164,12 @@ export const snapshotTools = {
     async run(call, { include_screenshot }) {
       const [scene, pointer] = await Promise.all([call.driver.scene(), call.backend.input.pointer()]);
       const windows = scene.windows.filter(isTopLevel).map((window) => scene.describe(window));
-      return { screen: call.backend.windows.screen, pointer, windows, screenshot: include_screenshot ? await takePicture(call, scene) : undefined };
+      return {
+        screen: call.backend.windows.screen,
+        pointer,
+        windows,
+        screenshot: include_screenshot ? await takePicture(call, scene) : undefined,
+      };
     },
   }),
 
@@ -130,7 +181,14 @@ export const snapshotTools = {
     async run(call, args) {
       const live = await readLive(call, await resolveElement(call, args));
       assertVisible(live);
-      return { screenshot: await takePicture(call, live.scene, live.node.surface, live.inView ?? { x: 0, y: 0, width: 0, height: 0 }) };
+      return {
+        screenshot: await takePicture(
+          call,
+          live.scene,
+          live.node.surface,
+          live.inView ?? { x: 0, y: 0, width: 0, height: 0 },
+        ),
+      };
     },
   }),
 };

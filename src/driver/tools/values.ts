@@ -17,11 +17,29 @@ const readBackMs = 2000;
 const longestValue = 16 * 1024 * 1024;
 
 /** What toolkits call the action that a click performs. Its position says nothing: the first may delete a line. */
-const defaultActions = ['click', 'press', 'activate', 'toggle', 'check', 'uncheck', 'jump', 'open', 'select', 'showmenu', 'dodefault'];
+const defaultActions = [
+  'click',
+  'press',
+  'activate',
+  'toggle',
+  'check',
+  'uncheck',
+  'jump',
+  'open',
+  'select',
+  'showmenu',
+  'dodefault',
+];
 
 /** An accessibility call needs no focus, but `foreground` promises that the window is activated. */
-async function viaAccessibility(call: Call, target: ElementTarget, mode: DeliveryMode | undefined, change: () => Promise<boolean>): Promise<boolean> {
-  if ((mode ?? call.client.delivery) !== 'foreground' || !target.scene.isOnScreen(target.window)) return call.send('accessibility', 'background', change);
+async function viaAccessibility(
+  call: Call,
+  target: ElementTarget,
+  mode: DeliveryMode | undefined,
+  change: () => Promise<boolean>,
+): Promise<boolean> {
+  if ((mode ?? call.client.delivery) !== 'foreground' || !target.scene.isOnScreen(target.window))
+    return call.send('accessibility', 'background', change);
   let accepted = false;
   await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode: 'foreground' }, async () => {
     accepted = await call.send('accessibility', 'foreground', change);
@@ -29,10 +47,19 @@ async function viaAccessibility(call: Call, target: ElementTarget, mode: Deliver
   return accepted;
 }
 
-async function setNumber(call: Call, target: ElementTarget, node: AxNode, wanted: number, mode: DeliveryMode | undefined): Promise<void> {
+async function setNumber(
+  call: Call,
+  target: ElementTarget,
+  node: AxNode,
+  wanted: number,
+  mode: DeliveryMode | undefined,
+): Promise<void> {
   const { min, max } = node.value!;
   if (max > min && (wanted < min || wanted > max)) {
-    throw new Refusal('invalid_arguments', `${wanted} is outside the range of the ${nameOf(node)}, which is ${min} to ${max}.`);
+    throw new Refusal(
+      'invalid_arguments',
+      `${wanted} is outside the range of the ${nameOf(node)}, which is ${min} to ${max}.`,
+    );
   }
   await viaAccessibility(call, target, mode, () => call.accessibility.setValue(node, wanted, call.progress));
   let now: number | undefined;
@@ -43,7 +70,11 @@ async function setNumber(call: Call, target: ElementTarget, node: AxNode, wanted
     // Some toolkits keep values in single precision.
     return (now !== undefined && Math.abs(now - wanted) <= 1e-6 * Math.max(1, Math.abs(wanted))) || undefined;
   });
-  if (!arrived) throw new Refusal('value_mismatch', `The ${nameOf(node)} is at ${now} after it was set to ${wanted}. Use a value on one of its steps.`);
+  if (!arrived)
+    throw new Refusal(
+      'value_mismatch',
+      `The ${nameOf(node)} is at ${now} after it was set to ${wanted}. Use a value on one of its steps.`,
+    );
 }
 
 export const valueTools = {
@@ -53,7 +84,10 @@ export const valueTools = {
     input: argumentsOf({
       ...elementArguments,
       value: z.union([z.string().max(longestValue), z.number()]),
-      focus: z.boolean().default(false).describe('Leaves the keyboard focus in the field, even where setting it needs none.'),
+      focus: z
+        .boolean()
+        .default(false)
+        .describe('Leaves the keyboard focus in the field, even where setting it needs none.'),
     }),
     output: actionResult,
     sensitive: 'value',
@@ -71,8 +105,16 @@ export const valueTools = {
 
       const number = text.trim() === '' ? Number.NaN : Number(text);
       // A spin button that is given text would wait for Enter before it told its app.
-      if (node.value && /^(slider|spinbutton|scrollbar|generic)$/.test(node.role) && (Number.isFinite(number) || !field)) {
-        if (!Number.isFinite(number)) throw new Refusal('invalid_arguments', `The ${nameOf(node)} takes a number, and ${JSON.stringify(text)} is none.`);
+      if (
+        node.value &&
+        /^(slider|spinbutton|scrollbar|generic)$/.test(node.role) &&
+        (Number.isFinite(number) || !field)
+      ) {
+        if (!Number.isFinite(number))
+          throw new Refusal(
+            'invalid_arguments',
+            `The ${nameOf(node)} takes a number, and ${JSON.stringify(text)} is none.`,
+          );
         if (focus && field) await focusElement(call, target, live, args.delivery_mode);
         await setNumber(call, target, node, number, args.delivery_mode);
       } else if (field?.states.editable) {
@@ -82,7 +124,10 @@ export const valueTools = {
       } else if (field) {
         throw new Refusal('element_not_editable', `The ${nameOf(node)} is read-only.`);
       } else {
-        throw new Refusal('invalid_arguments', `The ${nameOf(node)} holds no text or number. Aim at a field; for a combo box, use selectOption.`);
+        throw new Refusal(
+          'invalid_arguments',
+          `The ${nameOf(node)} holds no text or number. Aim at a field; for a combo box, use selectOption.`,
+        );
       }
       return call.done('confirmed');
     },
@@ -90,7 +135,8 @@ export const valueTools = {
 
   select_option: defineTool({
     kind: 'action',
-    description: 'Chooses the one option of a combo box or list that has this label or index, and reads the choice back.',
+    description:
+      'Chooses the one option of a combo box or list that has this label or index, and reads the choice back.',
     input: argumentsOf({
       ...elementArguments,
       label: z.string().optional(),
@@ -107,8 +153,14 @@ export const valueTools = {
 
   select_text: defineTool({
     kind: 'action',
-    description: "Focuses a field and selects its text: all, a range of characters, or the one place that has the given text.",
-    input: argumentsOf({ ...elementArguments, text: z.string().min(1).optional(), start: z.int().min(0).optional(), end: z.int().min(0).optional() }),
+    description:
+      'Focuses a field and selects its text: all, a range of characters, or the one place that has the given text.',
+    input: argumentsOf({
+      ...elementArguments,
+      text: z.string().min(1).optional(),
+      start: z.int().min(0).optional(),
+      end: z.int().min(0).optional(),
+    }),
     output: actionResult,
     async run(call, args) {
       const target = await resolveElement(call, args);
@@ -117,12 +169,24 @@ export const valueTools = {
       const node = field ?? live.node;
       const [start, end] = node.password ? [0, Infinity] : rangeIn((await textNow(call, node))?.text ?? '', args);
       if (field) await focusElement(call, target, live, args.delivery_mode);
-      if (!(await viaAccessibility(call, target, args.delivery_mode, () => call.accessibility.selectText(node, start, end, call.progress)))) {
+      if (
+        !(await viaAccessibility(call, target, args.delivery_mode, () =>
+          call.accessibility.selectText(node, start, end, call.progress),
+        ))
+      ) {
         throw new Refusal('unsupported', `The text of the ${nameOf(node)} cannot be selected.`);
       }
       if (node.password || start === end) return call.done();
-      const selected = await call.readBack(readBackMs, async () => String(await call.accessibility.selection(node, call.progress)) === String([start, end]) || undefined);
-      if (!selected) throw new Refusal('value_mismatch', `The ${nameOf(node)} does not say that characters ${start} to ${end} are selected.`);
+      const selected = await call.readBack(
+        readBackMs,
+        async () =>
+          String(await call.accessibility.selection(node, call.progress)) === String([start, end]) || undefined,
+      );
+      if (!selected)
+        throw new Refusal(
+          'value_mismatch',
+          `The ${nameOf(node)} does not say that characters ${start} to ${end} are selected.`,
+        );
       return call.done('confirmed');
     },
   }),
@@ -141,7 +205,8 @@ export const valueTools = {
 
   invoke_action: defineTool({
     kind: 'action',
-    description: 'Performs an accessibility action, by its name; by default the one that a click would perform. It uses no pointer.',
+    description:
+      'Performs an accessibility action, by its name; by default the one that a click would perform. It uses no pointer.',
     input: argumentsOf({ ...elementArguments, action: z.string().optional() }),
     output: actionResult.extend({ action: z.string() }),
     async run(call, args) {
@@ -153,17 +218,30 @@ export const valueTools = {
       const [action] = wanted.flatMap((name) => actions.filter((own) => own.toLowerCase() === name));
       if (action === undefined) {
         const which = args.action === undefined ? 'default action' : `action ${JSON.stringify(args.action)}`;
-        throw new Refusal('invalid_arguments', `The ${nameOf(node)} has no ${which}. It has: ${actions.join(', ') || 'none'}.`);
+        throw new Refusal(
+          'invalid_arguments',
+          `The ${nameOf(node)} has no ${which}. It has: ${actions.join(', ') || 'none'}.`,
+        );
       }
-      if (!(await viaAccessibility(call, target, args.delivery_mode, () => call.accessibility.invoke(node, action, call.progress)))) {
-        throw new Refusal('unsupported', `The app declined the action "${action}" of the ${nameOf(node)}. Click it instead.`);
+      if (
+        !(await viaAccessibility(call, target, args.delivery_mode, () =>
+          call.accessibility.invoke(node, action, call.progress),
+        ))
+      ) {
+        throw new Refusal(
+          'unsupported',
+          `The app declined the action "${action}" of the ${nameOf(node)}. Click it instead.`,
+        );
       }
       return { ...call.done(), action };
     },
   }),
 };
 
-function rangeIn(whole: string, { text, start = 0, end }: { text?: string | undefined; start?: number | undefined; end?: number | undefined }): [number, number] {
+function rangeIn(
+  whole: string,
+  { text, start = 0, end }: { text?: string | undefined; start?: number | undefined; end?: number | undefined },
+): [number, number] {
   const count = (part: string): number => Array.from(part).length;
   if (text === undefined) {
     if (start <= (end ?? count(whole)) && (end ?? 0) <= count(whole)) return [start, end ?? count(whole)];
@@ -171,5 +249,8 @@ function rangeIn(whole: string, { text, start = 0, end }: { text?: string | unde
   }
   const at = whole.indexOf(text);
   if (at >= 0 && at === whole.lastIndexOf(text)) return [count(whole.slice(0, at)), count(whole.slice(0, at) + text)];
-  throw new Refusal('invalid_arguments', `The field has that text ${at < 0 ? 'nowhere' : 'more than once'}. Give start and end.`);
+  throw new Refusal(
+    'invalid_arguments',
+    `The field has that text ${at < 0 ? 'nowhere' : 'more than once'}. Give start and end.`,
+  );
 }

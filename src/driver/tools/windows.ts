@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { WindowChange, WindowInfo } from '../../contract/backend';
 import { actionResult, windowRecord } from '../../contract/records';
-import { Refusal } from '../../contract/refusal';
+import { Refusal, tolerate } from '../../contract/refusal';
 import type { Call } from '../call';
 import { activate } from '../foreground';
 import { isTopLevel } from '../scene';
@@ -9,19 +9,34 @@ import { resolveWindow, type WindowTarget } from '../targets';
 import { argumentsOf, defineTool, windowArguments } from '../tool';
 
 const managerMs = 2000;
+const catchUpMs = 500;
 const coordinate = z.number().min(-32_000).max(32_000).optional();
 const length = z.number().min(1).max(32_000).optional();
 const windowResult = actionResult.extend({ window: windowRecord.optional() });
 
 /** Asks the window manager for a change, and waits until `made` holds of the window. */
-async function change(call: Call, { app, window }: WindowTarget, what: WindowChange, made: (now: WindowInfo) => boolean): Promise<void> {
+async function change(
+  call: Call,
+  { app, window }: WindowTarget,
+  what: WindowChange,
+  made: (now: WindowInfo) => boolean,
+): Promise<void> {
   await call.backend.input.rest();
   await call.send('window_manager', 'foreground', () => call.backend.windows.request(window, what));
   app.unread = window;
   let now = window;
-  if (await call.readBack(managerMs, async () => made((now = (await call.driver.scene()).require(window.id))) || undefined)) return;
+  if (
+    await call.readBack(
+      managerMs,
+      async () => made((now = (await call.driver.scene()).require(window.id))) || undefined,
+    )
+  )
+    return;
   const { x, y, width, height } = now.bounds;
-  const state = what.type === 'frame' ? `is ${width}×${height} at (${x}, ${y}): the app limits its size or place` : `did not ${what.type}`;
+  const state =
+    what.type === 'frame'
+      ? `is ${width}×${height} at (${x}, ${y}): the app limits its size or place`
+      : `did not ${what.type}`;
   throw new Refusal('value_mismatch', `The window ${JSON.stringify(window.title)} ${state}.`, { bounds: now.bounds });
 }
 
@@ -38,7 +53,11 @@ async function close(call: Call, { app, window, scene }: WindowTarget): Promise<
     const now = await call.driver.scene();
     return !now.find(window.id) ? 'closed' : now.of(app).some(({ id }) => !scene.find(id)) ? 'asked' : undefined;
   });
-  if (!answer) throw new Refusal('value_mismatch', `The window ${JSON.stringify(window.title)} was asked to close, and is still open.`);
+  if (!answer)
+    throw new Refusal(
+      'value_mismatch',
+      `The window ${JSON.stringify(window.title)} was asked to close, and is still open.`,
+    );
   return call.done(answer === 'closed' ? 'confirmed' : 'unverifiable');
 }
 
@@ -50,11 +69,23 @@ export const windowTools = {
     output: z.object({ windows: z.array(windowRecord) }),
     unordered: true,
     async run(call, { pid, on_screen_only }) {
-      const scene = await call.driver.scene();
       const app = pid === undefined ? undefined : call.driver.apps.find(pid);
+      // Windows that input has opened or closed should show, but a busy app's windows can still be listed.
+      const brief = call.withDeadline(catchUpMs);
+      await Promise.all(
+        (app ? [app] : call.driver.apps.all).map((each) => brief.catchUp(each).catch(tolerate('app_not_responding'))),
+      );
+      const scene = await call.driver.scene();
       const wanted = (window: WindowInfo): boolean =>
-        isTopLevel(window) && (pid === undefined || scene.appOf(window) === app) && (!on_screen_only || scene.isOnScreen(window));
-      return { windows: scene.windows.filter(wanted).sort((a, b) => a.age - b.age).map((window) => scene.describe(window)) };
+        isTopLevel(window) &&
+        (pid === undefined || scene.appOf(window) === app) &&
+        (!on_screen_only || scene.isOnScreen(window));
+      return {
+        windows: scene.windows
+          .filter(wanted)
+          .sort((a, b) => a.age - b.age)
+          .map((window) => scene.describe(window)),
+      };
     },
   }),
 
@@ -84,7 +115,9 @@ export const windowTools = {
         await change(call, target, { type: 'restore' }, ({ maximized }) => !maximized);
         target = await resolveWindow(call, args);
       }
-      await change(call, target, { type: 'frame', bounds }, (now) => given.every((key) => now.bounds[key] === bounds[key]));
+      await change(call, target, { type: 'frame', bounds }, (now) =>
+        given.every((key) => now.bounds[key] === bounds[key]),
+      );
       return confirmed(call, target);
     },
   }),
@@ -103,7 +136,12 @@ export const windowTools = {
       }
       if (target.window.minimized) await change(call, target, { type: 'activate' }, ({ minimized }) => !minimized);
       const maximize = args.state === 'maximized';
-      await change(call, target, { type: maximize ? 'maximize' : 'restore' }, ({ maximized }) => maximized === maximize);
+      await change(
+        call,
+        target,
+        { type: maximize ? 'maximize' : 'restore' },
+        ({ maximized }) => maximized === maximize,
+      );
       return confirmed(call, target);
     },
   }),

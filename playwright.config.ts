@@ -1,0 +1,13 @@
+import { defineConfig } from 'deskwright';
+
+export default defineConfig({
+  testDir: 'tests',
+  outputDir: 'artifacts/test-results',
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  workers: 2,
+  reporter: [['list'], ['html', { outputFolder: 'artifacts/report', open: 'never' }]],
+  // The build is plain JavaScript already.
+  build: { external: ['**/dist/**'] },
+  use: { actionTimeout: 15_000 },
+});

@@ -1,0 +1,92 @@
+import { fileURLToPath } from 'node:url';
+import type { Changes } from '../contract/changes';
+import { Progress } from '../contract/progress';
+import type { Secrets } from '../contract/secrets';
+import type { Session } from '../driver/session';
+
+/** Where in the user's code a call was made. */
+export interface Origin {
+  location: { file: string; line: number; column: number } | undefined;
+  /** The user's part of the stack. */
+  frames: string[];
+}
+
+/** Wraps each call of the public API, as a test runner's step does. */
+export type Instrument = <T>(title: string, origin: Origin, body: () => Promise<T>) => Promise<T>;
+
+const ownRoot = __dirname.replace(/src.locators$/, '');
+
+/** What the objects of one desktop's API share. */
+export class Context {
+  readonly changes: Changes;
+  readonly secrets: Secrets;
+  instrument: Instrument = (_title, _origin, body) => body();
+  /** For actions. 0 means none: the test's own timeout ends the wait. */
+  actionTimeout = 0;
+  /** Runs before each call of the API. */
+  onUse = (): void => {};
+  readonly #running = new Set<Promise<unknown>>();
+  #stop = new AbortController();
+  #interrupting: Promise<void> = Promise.resolve();
+
+  constructor(readonly session: Session) {
+    this.changes = session.driver.backend.changes;
+    this.secrets = session.driver.secrets;
+  }
+
+  progress(timeout = this.actionTimeout): Progress {
+    return new Progress(timeout === 0 ? Infinity : timeout, this.#stop.signal);
+  }
+
+  /** Runs a call of the public API as a step at the caller's line. Its errors point there too, and hold no secret. */
+  step<T>(title: string, body: () => Promise<T>): Promise<T> {
+    const origin = captureOrigin();
+    return this.instrument(this.secrets.redact(title), origin, () =>
+      this.track(body).catch((error: unknown) => {
+        if (!(error instanceof Error)) throw error;
+        error.message = this.secrets.redact(error.message);
+        error.stack = [`${error.name}: ${error.message}`, ...origin.frames].join('\n');
+        throw error;
+      }),
+    );
+  }
+
+  /** Runs a call of the public API that the runner makes a step of by itself. */
+  async track<T>(body: () => Promise<T>): Promise<T> {
+    this.onUse();
+    const running = body();
+    this.#running.add(running);
+    return running.finally(() => this.#running.delete(running));
+  }
+
+  /** Resolves once calls can be made again after `interrupt`, so that a wait that was cut short can say what it saw. */
+  get usable(): Promise<void> {
+    return this.#interrupting;
+  }
+
+  /** Ends every wait and action under way, as when a test has timed out, and resolves when they have all failed. */
+  async interrupt(): Promise<void> {
+    const interrupting = this.session.interrupt();
+    this.#interrupting = interrupting.catch(() => {});
+    this.#stop.abort();
+    await Promise.allSettled([interrupting, ...this.#running]);
+    this.#stop = new AbortController();
+  }
+}
+
+function captureOrigin(): Origin {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 16;
+  const lines = new Error().stack!.split('\n').slice(1);
+  Error.stackTraceLimit = stackTraceLimit;
+  const frames = lines.filter(
+    (line) => !line.includes(ownRoot) && /:\d+:\d+\)?$/.test(line) && !line.includes('node:'),
+  );
+  const [, file, line, column] =
+    /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/.exec(frames[0] ?? '') ?? [];
+  const path = file?.startsWith('file://') ? fileURLToPath(file) : file;
+  return {
+    frames,
+    location: path === undefined ? undefined : { file: path, line: Number(line), column: Number(column) },
+  };
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import type { DesktopHost } from '../contract/desktop';
+import { validate } from '../contract/validation';
+import { App } from './app';
+import type { Context } from './context';
+import { Keyboard, Mouse } from './devices';
+import { type LaunchOptions, launchOptions, type ScreenshotOptions, screenshotOptions } from './options';
+import { savePicture } from './screenshots';
+import { type Driver, typedDriver } from './typed-driver';
+import { Window, WindowList } from './window';
+
+export interface Clipboard {
+  read(): Promise<string>;
+  write(text: string): Promise<void>;
+}
+
+/** A private desktop, with its own display, buses and HOME. */
+export class Desktop {
+  /** The apps' HOME. It starts empty, or as a copy of `homeTemplate`, and goes with the desktop. */
+  readonly home: string;
+  /** The environment in which a program opens on this desktop. */
+  readonly env: Readonly<Record<string, string>>;
+  /** Its keys go to whichever window has the focus. */
+  readonly keyboard: Keyboard;
+  /** Its coordinates are from the top left corner of the screen. */
+  readonly mouse: Mouse;
+  readonly clipboard: Clipboard;
+  readonly driver: Driver;
+  readonly #context: Context;
+
+  /** @internal */
+  constructor(context: Context, host: DesktopHost) {
+    this.#context = context;
+    this.home = host.home;
+    this.env = host.env;
+    this.driver = typedDriver(context);
+    const everywhere = async (): Promise<{ scope: 'desktop' }> => ({ scope: 'desktop' });
+    this.keyboard = new Keyboard(context, everywhere);
+    this.mouse = new Mouse(context, everywhere);
+    const { session } = context;
+    this.clipboard = {
+      read: () => context.step('Read the clipboard', async () => (await session.run('clipboard_read', {})).text!),
+      write: (text) =>
+        context.step('Write to the clipboard', async () => void (await session.run('clipboard_write', { text }))),
+    };
+  }
+
+  /** Starts a program, and waits for its first window. Fails at once, with its output, if it exits first. */
+  launch(command: string, options: LaunchOptions = {}): Promise<App> {
+    const context = this.#context;
+    return context.step(`Launch ${command}`, async () => {
+      const { args, env = {}, cwd, waitForWindow, timeout } = validate(launchOptions, options, 'options for launch');
+      const { pid, windows } = await context.session.run('launch_app', {
+        name: command,
+        additional_arguments: args,
+        env: Object.fromEntries(
+          Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
+        ),
+        cwd,
+        wait_for_window: waitForWindow,
+        timeout_ms: timeout === 0 ? 2 ** 31 : timeout,
+      });
+      return new App(context, pid, windows, context.session.driver.apps.require(pid).launch!);
+    });
+  }
+
+  /** Keeps a value out of all text that Deskwright writes, and gives it back. */
+  secret(value: string): string {
+    this.#context.secrets.add(validate(z.string(), value, 'secret'));
+    return value;
+  }
+
+  /** The windows and dialogs of all apps, oldest first. */
+  windows(): Promise<Window[]> {
+    const context = this.#context;
+    return context.step('List windows', async () => {
+      const { windows } = await context.session.run('list_windows', {});
+      return windows.map(
+        (window) => new Window(new WindowList(context, window.pid, [window]), { id: window.window_id }),
+      );
+    });
+  }
+
+  /** A PNG of the whole screen. */
+  screenshot(options: ScreenshotOptions = {}): Promise<Buffer> {
+    const context = this.#context;
+    return context.step('Screenshot', async () => {
+      const { path } = validate(screenshotOptions, options, 'options for screenshot');
+      return savePicture((await context.session.run('get_desktop_state', {})).png!, path);
+    });
+  }
+}

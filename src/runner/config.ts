@@ -1,0 +1,22 @@
+import { defineConfig as definePlaywrightConfig, type PlaywrightTestConfig } from '@playwright/test';
+import { type DeskwrightOptions, optionNames } from './options';
+
+export type DeskwrightConfig<TestOptions = object, WorkerOptions = object> = PlaywrightTestConfig<
+  DeskwrightOptions & TestOptions,
+  WorkerOptions
+>;
+
+/** Playwright's `defineConfig`, with Deskwright's options in `use`. */
+export function defineConfig<TestOptions = object, WorkerOptions = object>(
+  config: DeskwrightConfig<TestOptions, WorkerOptions>,
+  ...overrides: DeskwrightConfig<TestOptions, WorkerOptions>[]
+): DeskwrightConfig<TestOptions, WorkerOptions> {
+  const merged = definePlaywrightConfig<DeskwrightOptions & TestOptions, WorkerOptions>(config, ...overrides);
+  // Playwright ignores an option that nothing declares. Any name may be a project's own, but these look like ours.
+  const ours = /^(desktop[A-Z]|keyboardL|homeT|appLa)/;
+  const given = [merged, ...(merged.projects ?? [])].flatMap(({ use }) => Object.keys(use ?? {}));
+  const unknown = given.find((name) => ours.test(name) && !optionNames.includes(name));
+  if (unknown)
+    throw new Error(`Unknown option "${unknown}" in use. Deskwright's options are: ${optionNames.join(', ')}.`);
+  return merged;
+}

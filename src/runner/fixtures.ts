@@ -1,0 +1,119 @@
+import { dirname, resolve } from 'node:path';
+import { test as base, type WorkerInfo } from '@playwright/test';
+import { Undo } from '../contract/undo';
+import { validate } from '../contract/validation';
+import type { App } from '../locators/app';
+import type { Desktop } from '../locators/desktop';
+import type { Driver } from '../locators/typed-driver';
+import type { Sentinel } from '../oracles/sentinel';
+import { Attempt } from './attempt';
+import { appLaunchOption, type DeskwrightOptions, testOptions, type TestSettings } from './options';
+import { Rig } from './rig';
+
+export interface DeskwrightFixtures {
+  /** A new private desktop, which ends with the test. */
+  desktop: Desktop;
+  /** The app that the option `appLaunch` names, already launched on `desktop`. */
+  app: App;
+  /** The tools of `desktop`, bound to snapshot tokens. */
+  driver: Driver;
+  /** Proves that input to `desktop` disturbs nobody. */
+  sentinel: Sentinel;
+}
+
+export interface DeskwrightWorkerFixtures {
+  /** A desktop that lasts for the worker. It takes the desktop options of the first test or hook that asks for it. */
+  sharedDesktop: Desktop;
+}
+
+interface Internals {
+  _deskwrightAttempt: Attempt;
+  _deskwrightRig: Rig;
+}
+
+function settingsOf(options: Record<string, unknown>, { config }: Pick<WorkerInfo, 'config'>): TestSettings {
+  const own = Object.fromEntries(Object.keys(testOptions.shape).map((name) => [name, options[name]]));
+  const settings = validate(testOptions, own, 'option');
+  const { homeTemplate } = settings;
+  return {
+    ...settings,
+    homeTemplate: homeTemplate && resolve(config.configFile ? dirname(config.configFile) : '.', homeTemplate),
+  };
+}
+
+const option = { option: true, box: true } as const;
+const defaults = testOptions.parse({});
+
+const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
+  desktopKind: [defaults.desktopKind, option],
+  desktopSize: [defaults.desktopSize, option],
+  keyboardLayout: [defaults.keyboardLayout, option],
+  compositor: [defaults.compositor, option],
+  homeTemplate: [undefined, option],
+  delivery: [defaults.delivery, option],
+  appLaunch: [undefined, option],
+
+  _deskwrightAttempt: [
+    async (
+      { desktopKind, desktopSize, keyboardLayout, compositor, homeTemplate, delivery, timezoneId, actionTimeout },
+      use,
+      info,
+    ) => {
+      const options = {
+        desktopKind,
+        desktopSize,
+        keyboardLayout,
+        compositor,
+        homeTemplate,
+        delivery,
+        timezoneId,
+        actionTimeout,
+      };
+      const attempt = (Attempt.current = new Attempt(info, settingsOf(options, info)));
+      await use(attempt);
+      await attempt.end().finally(() => (Attempt.current = undefined));
+    },
+    // As for Playwright's own artifacts, this value makes it run for beforeAll and afterAll too.
+    { auto: 'all-hooks-included' as unknown as true, box: true, timeout: 0 },
+  ],
+
+  // Every wait in here has a deadline of its own, and evidence must be saved even when the test has used up its time.
+  _deskwrightRig: [
+    async ({ _deskwrightAttempt: attempt }, use) => {
+      const rig = await Rig.start(attempt.settings);
+      const failing = new Undo();
+      failing.add(() => rig.stop());
+      const end = await failing.unlessFails(async () => attempt.own(rig));
+      await use(rig);
+      await end();
+    },
+    { box: true, timeout: 0 },
+  ],
+
+  desktop: ({ _deskwrightRig: rig }, use) => use(rig.desktop),
+  driver: ({ desktop }, use) => use(desktop.driver),
+  sentinel: ({ _deskwrightRig: rig }, use) => use(rig.sentinel),
+
+  app: async ({ desktop, appLaunch }, use) => {
+    if (appLaunch === undefined)
+      throw new Error("The app fixture needs the option appLaunch, as in test.use({ appLaunch: 'mousepad' }).");
+    const { command, ...options } = validate(appLaunchOption, appLaunch, 'option appLaunch');
+    await use(await desktop.launch(command, options));
+  },
+
+  sharedDesktop: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+    async ({}, use, info) => {
+      const rig = await Rig.start(Attempt.current?.settings ?? settingsOf(info.project.use, info));
+      rig.context.onUse = () => Attempt.current?.borrow(rig);
+      await use(rig.desktop);
+      await rig.stop();
+    },
+    { scope: 'worker', timeout: 0 },
+  ],
+});
+
+/** Playwright's `test`, with desktop fixtures and options. */
+export const test = withInternals as unknown as ReturnType<
+  typeof base.extend<DeskwrightOptions & DeskwrightFixtures, DeskwrightWorkerFixtures>
+>;

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { type DesktopOptions, desktopOptions } from '../contract/desktop';
+import { type LaunchOptions, launchOptions } from '../locators/options';
+
+/** What Deskwright adds to Playwright's `use`. */
+export interface DeskwrightOptions {
+  /** `x11`: a private Xvfb desktop. */
+  desktopKind: NonNullable<DesktopOptions['desktopKind']>;
+  /** 1280×800 by default. */
+  desktopSize: { width: number; height: number };
+  /** Up to four XKB layouts, such as `de` or `us,fr(bepo)`. */
+  keyboardLayout: string;
+  /** Runs picom, as desktops with shadows and transparency do. */
+  compositor: boolean | 'picom';
+  /** A folder that is copied into each desktop's HOME. A relative path is from the configuration file. */
+  homeTemplate: string | undefined;
+  /** `auto` activates the target as a person would, unless a sentinel stands guard. */
+  delivery: 'auto' | 'background' | 'foreground';
+  /** What the `app` fixture launches. */
+  appLaunch: string | ({ command: string } & LaunchOptions) | undefined;
+}
+
+export const testOptions = desktopOptions.extend({
+  delivery: z.enum(['auto', 'background', 'foreground']).default('auto'),
+  actionTimeout: z.number().default(0),
+});
+
+export type TestSettings = z.output<typeof testOptions>;
+
+export const appLaunchOption = z.preprocess(
+  (value) => (typeof value === 'string' ? { command: value } : value),
+  launchOptions.extend({ command: z.string() }),
+);
+
+export const optionNames = [...Object.keys(testOptions.shape), 'appLaunch'];

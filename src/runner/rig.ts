@@ -1,0 +1,65 @@
+import { errors, test } from '@playwright/test';
+import type { DesktopHost } from '../contract/desktop';
+import { startDesktop } from '../desktop';
+import { Driver } from '../driver/driver';
+import { Session } from '../driver/session';
+import { Context, type Instrument } from '../locators/context';
+import { Desktop } from '../locators/desktop';
+import { Sentinel } from '../oracles/sentinel';
+import type { TestSettings } from './options';
+
+/** A running desktop with every layer on top of it. */
+export class Rig {
+  readonly session: Session;
+  readonly context: Context;
+  readonly desktop: Desktop;
+  readonly sentinel: Sentinel;
+
+  static async start({ delivery, actionTimeout, ...desktopOptions }: TestSettings): Promise<Rig> {
+    const rig = new Rig(await startDesktop(desktopOptions));
+    rig.configure({ delivery, actionTimeout });
+    return rig;
+  }
+
+  private constructor(readonly host: DesktopHost) {
+    const driver = new Driver(host);
+    this.session = new Session(driver);
+    this.context = new Context(this.session);
+    this.context.instrument = asStep;
+    this.desktop = new Desktop(this.context, host);
+    this.sentinel = new Sentinel(driver);
+  }
+
+  /** Sets what may differ between the tests that share a desktop. */
+  configure({ delivery, actionTimeout }: Pick<TestSettings, 'delivery' | 'actionTimeout'>): void {
+    this.session.delivery = delivery;
+    this.context.actionTimeout = actionTimeout;
+  }
+
+  async stop(): Promise<void> {
+    try {
+      await this.session.end();
+    } finally {
+      await this.host.stop();
+    }
+  }
+}
+
+const asStep: Instrument = (title, { location }, body) => {
+  const run = (): ReturnType<typeof body> =>
+    body().catch((error: unknown) => {
+      throw error instanceof Error && error.name === 'TimeoutError'
+        ? Object.setPrototypeOf(error, errors.TimeoutError.prototype)
+        : error;
+    });
+  return insideTest() ? test.step(title, run, { location }) : run();
+};
+
+/** A worker's fixtures are torn down outside any test, where there can be no steps. */
+function insideTest(): boolean {
+  try {
+    return Boolean(test.info());
+  } catch {
+    return false;
+  }
+}
