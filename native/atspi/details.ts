@@ -32,9 +32,9 @@ function lacks({ faces }: Node, face: string): boolean {
 
 async function loadText(node: Node, progress: Progress): Promise<void> {
   if (!(await node.has('Text', progress))) return;
-  const exact = node.app.traits.exactTextRange && node.nativeRole === 'label';
-  const end = exact ? await node.get<number>(progress, 'Text', 'CharacterCount') : -1;
-  node.text = await node.call<string>(progress, 'Text', 'GetText', 'ii', 0, end ?? 0);
+  const end = node.app.traits.exactTextRange ? await node.get<number>(progress, 'Text', 'CharacterCount') : -1;
+  const text = await node.call<string>(progress, 'Text', 'GetText', 'ii', 0, end ?? 0);
+  node.text = node.app.traits.extraLineBreak && text?.endsWith('\n\n') ? text.slice(0, -1) : text;
 }
 
 /** The text of a combo box is its current choice, which each toolkit keeps in another place. */
@@ -81,7 +81,7 @@ export async function loadAttributes(node: Node, progress: Progress): Promise<vo
   const placeholder =
     given?.placeholder ??
     given?.['placeholder-text'] ??
-    (given?.['name-from'] === 'placeholder' ? node.name : undefined);
+    (given?.['name-from'] === 'placeholder' ? node.nativeName : undefined);
   node.attributes = { ...given, ...(id && { id }), ...(placeholder && { placeholder }) };
 }
 

@@ -4,6 +4,7 @@ import type { Progress } from '../../src/contract/progress';
 import { type App, type Apps, orNothing } from './apps';
 import { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
+import { isOverlay } from './visibility';
 import { interpretOffline } from './walk';
 
 const deepest = 64;
@@ -45,6 +46,8 @@ async function askApp(node: Node, { x, y }: Point, apps: Apps, progress: Progres
         CoordType[app.traits.coordinates],
       )
       .catch(orNothing);
+    // GTK 4 also answers with nothing where it finds an inner part, such as the text of an entry.
+    if (depth === 0 && next?.[1] === nullPath && !app.traits.web) return byGeometry(node, { x, y }, progress);
     if (!next || next[1] === nullPath || next[1] === hit) break;
     if (next[0] !== app.name) return undefined;
     hit = next[1];
@@ -92,6 +95,7 @@ async function coverAt(parent: Node, path: string, at: Point, progress: Progress
   // A GTK 3 popover is a child of its window, and while a modal one is open, a click elsewhere only closes it.
   if (!extents || (!contains(extents, at) && parent.parent)) return undefined;
   const sibling = await Node.read(parent.app, path, progress);
-  if (!sibling?.is('showing') || /^(menu|popup menu)$/.test(sibling.nativeRole)) return undefined;
+  const shown = parent.app.traits.visibility === 'size' ? isOverlay(parent) : sibling?.is('showing');
+  if (!sibling || !shown || /^(menu|popup menu)$/.test(sibling.nativeRole)) return undefined;
   return contains(extents, at) || sibling.is('modal') ? Object.assign(sibling, { parent }) : undefined;
 }

@@ -63,7 +63,9 @@ export function withView(node: Node): LiveElement {
 async function rereadFully(old: Node, progress: Progress): Promise<Node | undefined> {
   const probe = blank(old, old.nativeStates);
   const [node, extents] = await Promise.all([Node.read(old.app, old.path, progress), probe.loadExtents(progress)]);
-  return node && Object.assign(node, { extents, faces: old.faces, description: old.description });
+  return (
+    node && Object.assign(node, { extents, hasSize: probe.hasSize, faces: old.faces, description: old.description })
+  );
 }
 
 /** An ancestor keeps its role and name. Its state may hide the element, and its extents may cut it off or place it. */

@@ -34,6 +34,8 @@ export class Node implements AxNode {
 
   /** As the toolkit gives them; `null` where it gives nothing usable. */
   extents: Rect | null | undefined;
+  /** It has been given room at some time, even if it has no position now. Known once `extents` is. */
+  hasSize = false;
   /** Set on the first node of each window or popup. */
   placement: Placement | undefined;
   /** Its name, role or text was made from what is inside it. */
@@ -153,6 +155,7 @@ export class Node implements AxNode {
       (await this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates])) ??
       [];
     const sane = width > 0 && height > 0 && [x, y, width, height].every((number) => Math.abs(number) < farthest);
+    this.hasSize = width > 1 && height > 1;
     return (this.extents = sane ? { x, y, width, height } : null);
   }
 

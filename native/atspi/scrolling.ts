@@ -6,7 +6,7 @@ import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
 import { loadValue } from './details';
 import { clips, reread } from './live';
-import type { Node } from './node';
+import { Node } from './node';
 
 type Axis = 'x' | 'y';
 const lengthOf = (rect: Rect, axis: Axis): number => (axis === 'x' ? rect.width : rect.height);
@@ -60,11 +60,33 @@ export class Scrolling {
       const asked = await node.call<boolean>(progress, 'Component', 'ScrollTo', 'u', scrollAnywhere);
       return Boolean(asked) && (await this.#moved(node, windows, progress)) !== undefined;
     }
-    let current = node;
+    let current = node.extents ? node : await this.#search(node, windows, progress);
     for (const index of node.containers.keys()) {
       for (const axis of ['y', 'x'] as const) current = await this.#revealIn(current, index, axis, windows, progress);
     }
     return current !== node;
+  }
+
+  /** Pages through the panes around an element that gives no position while it is out of view, outermost first. */
+  async #search(start: Node, windows: WindowInfo[], progress: Progress): Promise<Node> {
+    const lost = [start, ...start.containers].findLast((node) => !node.is('showing') && node.nativeRole !== 'viewport');
+    const pane = lost?.containers.find(({ nativeRole }) => nativeRole === 'scroll pane');
+    if (!lost || !pane?.extents) return start;
+    const bars = await Promise.all((['y', 'x'] as const).map((axis) => this.#barOf(pane, axis, windows, progress)));
+    const scrollTo = (values: (number | undefined)[]): Promise<unknown> =>
+      Promise.all(
+        bars.map(async (bar, index) => bar?.app.setNumber(progress, bar.path, 'Value', 'CurrentValue', values[index]!)),
+      );
+    for (const x of pagesOf(bars[1]?.value, pane.extents.width)) {
+      for (const y of pagesOf(bars[0]?.value, pane.extents.height)) {
+        await scrollTo([y, x]);
+        if (!(await Node.read(lost.app, lost.path, progress))?.is('showing')) continue;
+        const found = await reread(start, undefined, windows, this.#apps, progress);
+        return !found || found.extents ? (found ?? start) : this.#search(found, windows, progress);
+      }
+    }
+    await scrollTo(bars.map((bar) => bar?.value?.now));
+    return start;
   }
 
   /** Scrolls one container along one axis until the element is in its middle. Gives the element as it is then. */
@@ -97,6 +119,16 @@ export class Scrolling {
       return now?.extents?.x === node.extents?.x && now?.extents?.y === node.extents?.y ? undefined : now;
     });
   }
+}
+
+/** Positions of a scroll bar that between them show everything, nearest first. */
+function pagesOf(range: NumericValue | undefined, viewLength: number): (number | undefined)[] {
+  if (!range) return [undefined];
+  const step = Math.max(1, viewLength * 0.7);
+  const pages = Array.from({ length: Math.ceil((range.max - range.min) / step) + 1 }, (_, page) =>
+    Math.min(range.max, range.min + page * step),
+  );
+  return pages.sort((a, b) => Math.abs(a - range.now) - Math.abs(b - range.now));
 }
 
 /** How far a view must scroll to have the element in its middle; 0 if the element's middle is well inside already. */

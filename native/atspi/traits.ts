@@ -5,7 +5,7 @@ export interface Traits {
   /**
    * How it says that an element is laid out:
    * - `state`: by the VISIBLE state;
-   * - `showing`: by the SHOWING state, which it also drops from what is scrolled out of view;
+   * - `showing`: by the SHOWING state, which it also drops, with the position, from what is scrolled out of view;
    * - `size`: only by a size, and it keeps the size of a page that it no longer shows.
    */
   visibility: 'state' | 'showing' | 'size';
@@ -21,11 +21,13 @@ export interface Traits {
   web?: boolean;
   /** All text is in the names of leaves, so only fields need a call to read it. */
   textInLeaves?: boolean;
+  /** It reports a line break at the end of a text twice. */
+  extraLineBreak?: boolean;
   /** A window's page is published some time after the window. */
   latePage?: boolean;
   /** Where a widget has no name it gives its class, and it may give a name twice over. */
   classNames?: boolean;
-  /** A label gives its text only when asked for its exact length. */
+  /** It gives a text only when asked for its exact length. */
   exactTextRange?: boolean;
   /** A menu item with a submenu has the role of a menu. */
   itemsAreMenus?: boolean;
@@ -72,6 +74,7 @@ const table = {
     hitTestLagMs: 6,
     web: true,
     textInLeaves: true,
+    extraLineBreak: true,
     latePage: true,
   },
   webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true },

@@ -1,5 +1,5 @@
 import { ancestorsOf } from '../../src/contract/accessibility';
-import { areaOf, center, intersect } from '../../src/contract/geometry';
+import { areaOf, center, intersect, sameRect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
@@ -9,36 +9,68 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
   const measuring: Promise<unknown>[] = [];
   for (const node of nodes) {
     const { visibility } = node.app.traits;
-    node.visible =
-      node.parent?.visible !== false && (node.is('visible') || (visibility === 'showing' && node.is('showing')));
-    if (!node.visible || visibility === 'state' || (visibility === 'showing' && node.is('showing'))) continue;
-    // What is scrolled out of view has a place; what is not laid out has none.
-    if (visibility === 'size' || ancestorsOf(node).some(({ nativeRole }) => nativeRole === 'scroll pane')) {
-      measuring.push(node.loadExtents(progress).then((extents) => (node.visible = extents !== null)));
-    } else {
-      node.visible = false;
-    }
+    const showing = visibility === 'showing' && node.is('showing');
+    node.visible = node.parent?.visible !== false && (showing || node.is('visible'));
+    if (!node.visible || showing || visibility === 'state') continue;
+    const laidOut = visibility === 'size' ? node.loadExtents(progress).then(Boolean) : isScrolledAway(node, progress);
+    if (laidOut === false) node.visible = false;
+    else if (laidOut !== true) measuring.push(laidOut.then((visible) => (node.visible = visible)));
   }
   if (measuring.length === 0) return;
   await Promise.all(measuring);
-  await Promise.all(nodes.filter(mayBeFormerPage).map((node) => confirmMapped(node, progress)));
-}
-
-/** The pages of a GTK 4 stack lie on top of each other, and all that were ever shown keep their size. */
-function mayBeFormerPage(node: Node): boolean {
-  const { parent, extents } = node;
-  if (!parent || !extents || !node.visible || node.app.traits.visibility !== 'size' || !node.states.enabled)
-    return false;
-  // An overlay's children overlap by design, and may let the pointer through. Stacks have few pages.
-  if (parent.nativeName.includes('Overlay') || parent.children.length > 64) return false;
-  return parent.children.some(
-    (other) => other !== node && other.extents && areaOf(intersect(other.extents, extents)) * 2 > areaOf(extents),
+  await Promise.all(
+    [...new Set(nodes.map(({ parent }) => parent))].map(async (parent) => parent && hideFormerPages(parent, progress)),
   );
 }
 
-/** GTK 4 finds nothing at a point of a widget that is not mapped, not even the widget itself. */
-async function confirmMapped(node: Node, progress: Progress): Promise<void> {
-  const { x, y } = center(node.extents!);
-  const hit = await node.call<Reference>(progress, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, CoordType.window);
-  if (hit?.[1] === nullPath) node.visible = false;
+/**
+ * GTK 3 says the same of a widget that is scrolled out of view as of one that is not mapped. It is taken to be
+ * scrolled away if it has a size, and its parent reaches beyond the view.
+ */
+function isScrolledAway(node: Node, progress: Progress): boolean | Promise<boolean> {
+  const { parent } = node;
+  // A viewport that has been scrolled takes itself to be out of view.
+  if (node.nativeRole === 'viewport') return true;
+  if (!parent || /^(page tab|menu|combo box|scroll pane|tool bar)$/.test(parent.nativeRole)) return false;
+  if (parent.is('managesDescendants') || parent.nativeRole === 'table cell') return node.nativeRole === 'table cell';
+  const view = ancestorsOf(node).find(({ nativeRole }) => nativeRole === 'viewport')?.parent;
+  if (!view) return false;
+  return Promise.all([parent, view, node].map((each) => each.loadExtents(progress))).then(
+    ([around, shown]) => node.hasSize && (!around || !shown || !sameRect(intersect(around, shown), around)),
+  );
+}
+
+/** The children of a GTK 4 overlay overlap by design. */
+export function isOverlay({ nativeName }: Node): boolean {
+  return nativeName.includes('Overlay');
+}
+
+/**
+ * The pages of a GTK 4 stack lie on top of each other, and all that were ever shown keep their size. GTK finds nothing
+ * at a point of a page that is not mapped. It also finds nothing in an entry, so one page must be found to judge the others.
+ */
+async function hideFormerPages(parent: Node, progress: Progress): Promise<void> {
+  const mostPages = 64;
+  if (parent.app.traits.visibility !== 'size' || isOverlay(parent) || parent.children.length > mostPages) return;
+  const sized = parent.children.filter(({ visible, extents }) => visible && extents);
+  const overlap = (a: Node, b: Node): boolean =>
+    a !== b && areaOf(intersect(a.extents!, b.extents!)) * 2 > areaOf(a.extents!);
+  // A popover is reported at its parent's corner, whatever it really lies over.
+  const pages = sized.filter(
+    (page) =>
+      page.nativeRole !== 'menu' &&
+      !page.nativeName.includes('Popover') &&
+      sized.some((other) => overlap(page, other) || overlap(other, page)),
+  );
+  const mapped = await Promise.all(pages.map((page) => isMapped(page, progress)));
+  if (mapped.includes(true)) pages.forEach((page, index) => (page.visible = mapped[index]! || !page.is('sensitive')));
+}
+
+async function isMapped(page: Node, progress: Progress): Promise<boolean> {
+  const extents = page.extents!;
+  const points = [center(extents), extents, { x: extents.x + extents.width - 1, y: extents.y + extents.height - 1 }];
+  const hits = points.map(({ x, y }) =>
+    page.call<Reference>(progress, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, CoordType.window),
+  );
+  return (await Promise.all(hits)).some((hit) => hit !== undefined && hit[1] !== nullPath);
 }

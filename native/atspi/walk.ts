@@ -101,7 +101,9 @@ export class Walk {
     // the children fill their parent's count exactly.
     if (claimed && claimed.length === count && node.parent) {
       const ordered = claimed.toSorted((a, b) => a[3] - b[3]);
-      if (ordered.every((item, index) => item[3] === index)) return ordered.map((item) => item[0]);
+      // GTK 4 puts page objects there that are not widgets, and that its tree does not have.
+      if (ordered.every((item, index) => item[3] === index && item[6] !== 'GtkStackPage'))
+        return ordered.map((item) => item[0]);
     }
     return this.#askChildren(node);
   }

@@ -64,10 +64,10 @@ export class XConnection {
   readonly root: number;
   readonly rootVisual: number;
   readonly screen: Size;
-  /** The bits of an id that tell apart the resources of one client. */
-  readonly resourceMask: number;
   readonly atoms = {} as Record<AtomName, number>;
   readonly firstEvent = {} as Record<keyof typeof extensions, number>;
+  /** The bits of an id that tell apart the resources of one client. */
+  readonly #resourceMask: number;
   readonly #display: string;
   readonly #handle: Pointer;
   readonly #poll: ReturnType<typeof koffi.node.poll>;
@@ -106,8 +106,12 @@ export class XConnection {
     this.root = screen.readUInt32LE(0);
     this.rootVisual = screen.readUInt32LE(32);
     this.screen = { width: screen.readUInt16LE(20), height: screen.readUInt16LE(22) };
-    this.resourceMask = wordAt(setupOf(handle), 16);
+    this.#resourceMask = wordAt(setupOf(handle), 16);
     this.#poll = koffi.node.poll(descriptorOf(handle), { readable: true, disconnect: true }, () => this.#read());
+  }
+
+  isSameClient(a: number, b: number): boolean {
+    return ((a ^ b) & ~this.#resourceMask) === 0;
   }
 
   newId(): number {

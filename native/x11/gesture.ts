@@ -6,7 +6,7 @@ import { Refusal } from '../../src/contract/refusal';
 import type { Undo } from '../../src/contract/undo';
 import type { XConnection } from './connection';
 import type { KeyboardLayout } from './keyboard-layout';
-import { keysymOf, ModifierMask, type Stroke } from './keymap';
+import { type Keymap, keysymOf, ModifierMask, type Stroke } from './keymap';
 import type { KeyboardState, Seat } from './seat';
 
 const buttonNumbers: Record<Button, number> = { left: 1, middle: 2, right: 3 };
@@ -60,6 +60,7 @@ export class X11Gesture implements Gesture {
   async prepare(keys: string[], progress: Progress): Promise<number> {
     const { layout, state, undo, keyboards, reader, beforeKeys } = this.#parts;
     const keymap = await layout.keymap();
+    this.#switchGroupFor(keys, keymap);
     const missing = new Set<string>();
     for (const key of new Set([...keys, 'Shift', 'AltGraph'])) {
       const stroke = keymap.find(key, state.group, state.locks);
@@ -112,6 +113,18 @@ export class X11Gesture implements Gesture {
     return this.#parts.undo.run();
   }
 
+  /** Apps know a shortcut by its physical key as well as its symbol, so one from another layout group is pressed in that group. */
+  #switchGroupFor(keys: string[], keymap: Keymap): void {
+    const { state, undo } = this.#parts;
+    const { group } = state;
+    const hasAll = (candidate: number): boolean => keys.every((key) => keymap.find(key, candidate, state.locks));
+    const other = keys.some(isModifier) && !hasAll(group) ? [0, 1, 2, 3].find(hasAll) : undefined;
+    if (other === undefined) return;
+    state.group = other;
+    this.#seat.setLocks(state.locks, other);
+    undo.add(() => this.#seat.setLocks(state.locks, group));
+  }
+
   /** Caps Lock would change the case of what is typed. A gesture that presses a lock key means to change the locks. */
   #liftLocks(keys: string[]): void {
     const { state, undo } = this.#parts;
@@ -119,6 +132,6 @@ export class X11Gesture implements Gesture {
     if ((locks & ~ModifierMask.NumLock) === 0 || keys.some((key) => key.endsWith('Lock'))) return;
     state.locks &= ModifierMask.NumLock;
     this.#seat.setLocks(state.locks);
-    undo.add(() => this.#seat.setLocks(locks));
+    undo.add(() => this.#seat.setLocks((state.locks = locks)));
   }
 }

@@ -70,14 +70,14 @@ export class X11Input implements InputBackend {
     return this.#first.position();
   }
 
-  async grabbed(): Promise<Delivery | undefined> {
+  async grabbed(delivery: Delivery): Promise<boolean> {
+    const x = (delivery === 'foreground' ? this.#first : this.#second?.seat)?.x;
     // A grab on a window that is not shown always fails, and its status tells whether another client has the pointer.
     const [asynchronous, alreadyGrabbed] = [1, 1];
-    const isGrabbed = async ({ x }: Seat): Promise<boolean> =>
-      (await x.ask(request.grabPointer, 0, this.#grabProbe, 0, asynchronous, asynchronous, 0, 0, 0))[1] ===
-      alreadyGrabbed;
-    if (await isGrabbed(this.#first)) return 'foreground';
-    return this.#second && (await isGrabbed(this.#second.seat)) ? 'background' : undefined;
+    return (
+      (await x?.ask(request.grabPointer, 0, this.#grabProbe, 0, asynchronous, asynchronous, 0, 0, 0))?.[1] ===
+      alreadyGrabbed
+    );
   }
 
   close(): void {
@@ -127,7 +127,7 @@ export class X11Input implements InputBackend {
     const { seat, attention } = second;
     undo.add(() => seat.flush());
     await openCovers(seat.x, this.#windows, covers, undo);
-    await attention.turnTo(targets);
+    await attention.turnTo(targets, undo);
     // Apps look at what is under the pointer as they handle an event, so the covers stay open until they have.
     undo.add(async () => {
       await seat.flush();
@@ -145,7 +145,7 @@ export class X11Input implements InputBackend {
       reader: async () => targets[0],
       beforeKeys: async () => {
         await this.#copyLayout(second);
-        seat.setLocks(state.locks, group);
+        seat.setLocks(state.locks, state.group);
         const area = targets[0] && intersect(targets[0].content, { x: 0, y: 0, ...this.#x.screen });
         if (area && !contains(area, await seat.position())) seat.move({ x: area.x + 1, y: area.y + 1 });
       },

@@ -10,7 +10,7 @@ import type { XWindow } from './window-reader';
 export async function answersPing(x: XConnection, window: XWindow): Promise<boolean> {
   if (window.advertisesPing) return true;
   const entries = (await readProperty(x, x.root, 'InterpRegistry')).data.toString('latin1').split('\0');
-  return entries.some((entry) => ((Number.parseInt(entry, 16) ^ window.id) & ~x.resourceMask) === 0);
+  return entries.some((entry) => x.isSameClient(Number.parseInt(entry, 16), window.id));
 }
 
 /**

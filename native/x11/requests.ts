@@ -89,6 +89,11 @@ export const queryDevice = xi('query_device', 'u16 device');
 export const changeHierarchy = xi('change_hierarchy', 'u8 count, list changes');
 export const setClientPointer = xi('set_client_pointer', 'u32 window, u16 device');
 export const setDeviceFocus = xi('set_focus', 'u32 window, u32 time, u16 device');
+export const grabDevice = xi(
+  'grab_device',
+  'u32 window, u32 time, u32 cursor, u16 device, u8 mode, u8 paired_mode, u8 owner_events, u16 mask_length, list mask',
+);
+export const ungrabDevice = xi('ungrab_device', 'u32 time, u16 device');
 export const selectInputEvents = xi('select_events', 'u32 window, u16 count, list masks');
 
 const xkb = requestsOf('libxcb-xkb.so.1', 'xcb_xkb_');

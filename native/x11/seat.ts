@@ -22,6 +22,7 @@ export class Seat {
   readonly held = new Map<string, Stroke & { modifierKeycodes: number[] }>();
   /** How many presses and releases on this seat were not ours. Up to date after `flush`. */
   foreignEvents = 0;
+  readonly #buttons = new Set<number>();
   readonly #expected = new Map<string, number>();
 
   constructor(x: XConnection, pointer: number, keyboard: number) {
@@ -44,11 +45,16 @@ export class Seat {
     );
   }
 
+  get holdsAnything(): boolean {
+    return this.held.size + this.#buttons.size > 0;
+  }
+
   move({ x, y }: Point): void {
     this.x.send(fakeInput, EventType.MotionNotify, 0, 0, this.x.root, x, y, 0);
   }
 
   button(number: number, down: boolean): void {
+    this.#buttons[down ? 'add' : 'delete'](number);
     this.#press(down ? 'ButtonPress' : 'ButtonRelease', number);
   }
 

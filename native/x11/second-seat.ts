@@ -3,18 +3,14 @@ import { createHiddenWindow } from './properties';
 import * as request from './requests';
 import { Seat } from './seat';
 
-const seatName = 'Deskwright';
 const [masterPointer, allMasterDevices, addMaster] = [1, 1, 1];
 
-/**
- * Adds a second master pointer and keyboard, with a connection whose input goes through them. The pair lasts as long
- * as the display: removing it crashes GTK apps that still have its events queued.
- */
+/** A second master pointer and keyboard, with a connection whose input goes through them. */
 export async function openSecondSeat(address: DisplayAddress): Promise<Seat> {
   const x = await XConnection.open(address);
   try {
     await Promise.all([x.ask(request.inputVersion, 2, 2), x.ask(request.useKeyboardExtension, 1, 0)]);
-    const { pointer, keyboard } = (await findPair(x)) ?? (await addPair(x));
+    const { pointer, keyboard } = await masterPair(x, 'Deskwright');
     x.send(request.setClientPointer, createHiddenWindow(x), pointer);
     await x.sync();
     return new Seat(x, pointer, keyboard);
@@ -24,7 +20,10 @@ export async function openSecondSeat(address: DisplayAddress): Promise<Seat> {
   }
 }
 
-async function addPair(x: XConnection): Promise<{ pointer: number; keyboard: number }> {
+/** Finds or adds a pair. It lasts as long as the display: removing it crashes GTK apps that still have its events queued. */
+export async function masterPair(x: XConnection, seatName: string): Promise<{ pointer: number; keyboard: number }> {
+  const existing = await findPair(x, seatName);
+  if (existing) return existing;
   const change = Buffer.alloc(8 + Math.ceil(seatName.length / 4) * 4);
   change.writeUInt16LE(addMaster, 0);
   change.writeUInt16LE(change.length / 4, 2);
@@ -33,10 +32,10 @@ async function addPair(x: XConnection): Promise<{ pointer: number; keyboard: num
   change.fill(1, 6, 8);
   change.write(seatName, 8);
   x.send(request.changeHierarchy, 1, change);
-  return (await findPair(x))!;
+  return (await findPair(x, seatName))!;
 }
 
-async function findPair(x: XConnection): Promise<{ pointer: number; keyboard: number } | undefined> {
+async function findPair(x: XConnection, seatName: string): Promise<{ pointer: number; keyboard: number } | undefined> {
   const reply = await x.ask(request.queryDevice, allMasterDevices);
   for (let at = 32; at < reply.length;) {
     const [id, type, paired, classes, nameLength] = [0, 2, 4, 6, 8].map((field) => reply.readUInt16LE(at + field));

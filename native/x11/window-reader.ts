@@ -86,7 +86,7 @@ async function readWindow(
   managed: boolean,
 ): Promise<Omit<XWindow, 'age' | 'active'>> {
   const words = (name: AtomName): Promise<number[]> => readWords(x, id, name);
-  const [bounds, topBounds, pid, title, state, type, [owner], protocols, shadow, hints] = await Promise.all([
+  const [bounds, topBounds, pid, title, state, type, [owner], protocols, shadow, hints, role] = await Promise.all([
     boundsOf(x, id),
     boundsOf(x, top),
     pidOf(x, id),
@@ -97,6 +97,7 @@ async function readWindow(
     words('WM_PROTOCOLS'),
     words('_GTK_FRAME_EXTENTS'),
     words('WM_HINTS'),
+    readProperty(x, id, 'WM_WINDOW_ROLE'),
   ]);
   const has = (atoms: number[], ...names: AtomName[]): boolean => names.some((name) => atoms.includes(x.atoms[name]));
   const [left = 0, right = 0, above = 0, below = 0] = shadow;
@@ -120,7 +121,8 @@ async function readWindow(
     content,
     frame: shadow.some(Boolean) ? content : topBounds,
     owner: owner && owner !== x.root ? owner : undefined,
-    modal: has(state, '_NET_WM_STATE_MODAL'),
+    // Nothing tells a modal child window of Electron's from any other, and a click that it blocks is lost in silence.
+    modal: has(state, '_NET_WM_STATE_MODAL') || (Boolean(owner) && role.data.toString() === 'browser-window'),
     minimized: has(state, '_NET_WM_STATE_HIDDEN'),
     maximized: has(state, '_NET_WM_STATE_MAXIMIZED_HORZ') && has(state, '_NET_WM_STATE_MAXIMIZED_VERT'),
     alwaysOnTop: has(state, '_NET_WM_STATE_ABOVE'),

@@ -156,7 +156,7 @@ export class X11Windows implements WindowBackend {
 
   async #pingable(window: WindowInfo, except?: Set<number>): Promise<XWindow | undefined> {
     const sameClient = (await (this.#list ?? this.list())).filter(
-      ({ id, kind }) => ((id ^ window.id) & ~this.#x.resourceMask) === 0 && kind !== 'popup' && !except?.has(id),
+      ({ id, kind }) => this.#x.isSameClient(id, window.id) && kind !== 'popup' && !except?.has(id),
     );
     const target = sameClient.find(({ id }) => id === window.id) ?? sameClient.at(-1);
     return target && (await answersPing(this.#x, target)) ? target : undefined;

@@ -87,8 +87,8 @@ export interface InputBackend {
   /** Ends what background input keeps up between gestures, so that windows can be opened or changed as usual. */
   rest(): Promise<void>;
   pointer(): Promise<Point>;
-  /** Whether an app has taken the pointer for itself, as an open menu does, and from which delivery's pointer. */
-  grabbed(): Promise<Delivery | undefined>;
+  /** Whether an app has taken the pointer for itself, as an open menu does. */
+  grabbed(delivery: Delivery): Promise<boolean>;
 }
 
 /** Four bytes for each pixel, in the order blue, green, red, unused. */

@@ -12,14 +12,16 @@ export class ClickHistory {
     this.#recent = [{ ...point, time: performance.now() }, ...this.#recent].slice(0, 2);
   }
 
-  /** How long a press at `point` must wait. */
-  delayAt({ x, y }: Point): number {
+  /** How long a series of `count` presses at `point` must wait. */
+  delayAt({ x, y }: Point, count = 1): number {
+    // After a press elsewhere on the same widget, GTK 4 counts a series as 1, 1, 2.
+    const seriesEnds = count > 1 && this.#recent[0] ? this.#recent[0].time + seriesMs - performance.now() : 0;
     const delays = this.#recent.map((press, index) =>
       Math.max(Math.abs(press.x - x), Math.abs(press.y - y)) > seriesPixels
         ? 0
         : press.time + seriesMs * (index + 1) - performance.now(),
     );
-    return Math.max(0, ...delays);
+    return Math.max(0, seriesEnds, ...delays);
   }
 
   /** The point nearest to `wanted` in the middle part of `area` where a press need not wait; else `wanted` itself. */

@@ -15,6 +15,8 @@ export interface Sending {
   delivery_mode?: DeliveryMode | undefined;
   /** A button goes down at the first spot, and must not merge with an earlier click. */
   separate?: boolean;
+  /** How many presses the app is to count there. */
+  count?: number;
   /** Makes every check, and sends nothing. */
   trial?: boolean | undefined;
 }
@@ -49,7 +51,7 @@ export async function sendInput(
     ? planDelivery(call, sending.delivery_mode)
     : { order: [call.client.holding?.delivery ?? 'foreground'], giveBack: false };
   const gesturesBefore = driver.gestures;
-  const delayMs = sending.separate && first.point ? driver.clicks.delayAt(first.point) : 0;
+  const delayMs = sending.separate && first.point ? driver.clicks.delayAt(first.point, sending.count) : 0;
   if (delayMs > 0) await progress.pause(delayMs);
   if (!sending.trial) await call.announce();
 
@@ -135,7 +137,8 @@ async function prepareForeground(
     await call.backend.input.rest();
     // The window manager is told not to focus what is clicked, so a click aimed at no window does that itself.
     const under = separate && first.point ? scene.at(first.point) : undefined;
-    if (!under || !isTopLevel(under) || scene.blockerOf(under) || (await call.backend.input.grabbed())) return false;
+    if (!under || !isTopLevel(under) || scene.blockerOf(under) || (await call.backend.input.grabbed('foreground')))
+      return false;
     return takeForeground(call, under, false, undo);
   }
   const buried = others.filter(
@@ -164,7 +167,7 @@ async function checkWayIsClear(
   }
   const isOwn = (window: WindowInfo): boolean => scene.appOf(window) === target.app;
   const popups = scene.windows.filter(({ kind }) => kind === 'popup');
-  if (popups.length > 0 && call.client.held.buttons.size === 0 && (await call.backend.input.grabbed()) === delivery) {
+  if (popups.length > 0 && call.client.held.buttons.size === 0 && (await call.backend.input.grabbed(delivery))) {
     if (!popups.some(isOwn)) {
       throw new Refusal(
         'window_occluded',

@@ -88,7 +88,7 @@ for (const toolkit of toolkitsWithTree) {
       await app.window().minimize();
       await app.getByRole('button', { name: 'Click target' }).invoke();
       await expect(app.journal).toHaveState({ activations: 1 });
-      expect(eventsOf(app, 'click')).toEqual([]);
+      expect(eventsOf(app, 'hover')).toEqual([]);
     });
   });
 }

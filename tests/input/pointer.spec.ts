@@ -154,9 +154,9 @@ for (const toolkit of toolkitsWithTree) {
 
 for (const [from, to] of [
   ['gtk3', 'qt'],
-  ['qt', 'gtk4'],
-  ['gtk4', 'electron'],
-  ['electron', 'gtk3'],
+  ['qt', 'electron'],
+  ['gtk4', 'gtk3'],
+  ['electron', 'gtk4'],
 ]) {
   test.describe(() => {
     test.use({ desktopSize: { width: 2040, height: 760 } });

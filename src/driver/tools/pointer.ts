@@ -43,7 +43,7 @@ async function click(
 ): Promise<ActionResult> {
   const modifiers = parseModifiers(args.modifier);
   const spot = await aimPointer(call, args, { press: true });
-  await sendInput(call, [spot], { ...args, separate: true }, (hands) =>
+  await sendInput(call, [spot], { ...args, separate: true, count }, (hands) =>
     hands.holding(modifiers, () => hands.click(spot.point, which, count, args.hold_ms)),
   );
   return call.done();
