@@ -10,4 +10,9 @@ export default defineConfig({
   // The build is plain JavaScript already.
   build: { external: ['**/dist/**'] },
   use: { actionTimeout: 15_000 },
+  projects: [
+    // `npm test` runs the first, and `npm run test:full` the second.
+    { name: 'quick', grepInvert: /@full/ },
+    { name: 'full', grep: /@full/ },
+  ],
 });

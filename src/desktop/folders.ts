@@ -4,6 +4,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../contract/refusal';
 
+/** Sockets are made below it: their paths are limited to 107 bytes, and D-Bus addresses to a few characters. */
+export function temporaryBase(): string {
+  return /^\/[\w./-]{0,30}$/.test(tmpdir()) ? tmpdir() : '/tmp';
+}
+
 /** The private files of one desktop, all under one folder that only its user can enter. */
 export class Folders {
   readonly root: string;
@@ -11,9 +16,7 @@ export class Folders {
   readonly xdg: Record<string, string>;
 
   constructor() {
-    // Sockets are made in here: their paths are limited to 107 bytes, and D-Bus addresses to a few characters.
-    const base = /^\/[\w./-]{0,30}$/.test(tmpdir()) ? tmpdir() : '/tmp';
-    this.root = join(base, `deskwright-${randomBytes(6).toString('hex')}`);
+    this.root = join(temporaryBase(), `deskwright-${randomBytes(6).toString('hex')}`);
     this.home = this.path('home');
     this.xdg = {
       XDG_CONFIG_HOME: join(this.home, '.config'),

@@ -67,15 +67,28 @@ export const desktopRequirements: Requirement[] = [
 
 export const allRequirements = [...desktopRequirements, compositorProgram, sentinelRuntime];
 
-export function assertPresent(requirements: Requirement[]): void {
-  if (process.platform !== 'linux') {
-    throw new Refusal(
-      'unsupported',
-      `Deskwright runs on Linux only, and this is ${process.platform}. Use a Linux container.`,
-    );
-  }
-  const missing = requirements.filter((requirement) => !requirement.present());
+export const installRemedy = 'Run: npx deskwright install-deps';
+
+export function missingOf(requirements: Requirement[]): Requirement[] {
+  return requirements.filter((requirement) => !requirement.present());
+}
+
+export function packagesOf(requirements: Requirement[]): string[] {
+  return [...new Set(requirements.map((requirement) => requirement.package))];
+}
+
+export function assertLinux(): void {
+  if (process.platform === 'linux') return;
+  throw new Refusal(
+    'unsupported',
+    `Deskwright runs on Linux only, and this is ${process.platform}. Use a Linux container.`,
+  );
+}
+
+export function assertPresent(requirements: Requirement[], remedy = installRemedy): void {
+  assertLinux();
+  const missing = missingOf(requirements);
   if (missing.length === 0) return;
   const list = missing.map((requirement) => `${requirement.name} (package ${requirement.package})`).join(', ');
-  throw new Refusal('desktop_unavailable', `This machine lacks ${list}. Run: npx deskwright install-deps`);
+  throw new Refusal('desktop_unavailable', `This machine lacks ${list}. ${remedy}`);
 }
