@@ -6,7 +6,11 @@ export default defineConfig({
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
   workers: 2,
-  reporter: [['list'], ['html', { outputFolder: 'artifacts/report', open: 'never' }]],
+  reporter: [
+    ['list'],
+    ['html', { outputFolder: 'artifacts/report', open: 'never' }],
+    ['json', { outputFile: 'artifacts/results.json' }],
+  ],
   // The build is plain JavaScript already.
   build: { external: ['**/dist/**'] },
   use: { actionTimeout: 15_000 },

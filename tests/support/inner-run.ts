@@ -120,7 +120,6 @@ function attemptsOf({ suites = [], specs = [] }) {
 
 /** `test`, with `project` (an empty folder) and `inner` (the same, able to import this checkout). */
 export const test = base.extend({
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
   project: async ({}, use) => {
     const project = new InnerProject();
     await use(project);
