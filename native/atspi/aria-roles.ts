@@ -131,7 +131,7 @@ function roleInContext(node: Node, role: Role): Role {
       return node.nativeRole === 'panel' && node.nativeName && !app.traits.classNames ? 'group' : role;
     case 'menu':
       if (parent.role === 'combobox') return 'listbox';
-      return app.traits.itemsAreMenus && /^menu/.test(parent.role) ? 'menuitem' : role;
+      return app.traits.itemsAreMenus && parent.role.startsWith('menu') ? 'menuitem' : role;
     case 'list':
       return within(node, 'combobox') ? 'listbox' : role;
     case 'menuitem':

@@ -72,7 +72,7 @@ export async function placePopups(roots: Node[], popups: WindowInfo[], progress:
   const measured = await Promise.all(
     holders.map(async (holder) => {
       // Where the item that opens a menu is that menu too, only its children are in the popup.
-      const isItem = holder.app.traits.itemsAreMenus && /^menu/.test(holder.parent!.nativeRole);
+      const isItem = holder.app.traits.itemsAreMenus && holder.parent!.nativeRole.startsWith('menu');
       const contents = isItem ? holder.children.filter((child) => child.visible) : [holder];
       const ends = await Promise.all([contents[0], contents.at(-1)].map(async (node) => node?.loadExtents(progress)));
       return { contents, extents: union(ends.filter((end) => !!end)) };
@@ -98,7 +98,7 @@ export async function placePopups(roots: Node[], popups: WindowInfo[], progress:
 function mayFillPopup({ nativeRole, parent, children }: Node): boolean {
   return (
     /^(menu|popup menu)$/.test(nativeRole) ||
-    (/^list/.test(nativeRole) && parent?.nativeRole === 'combo box') ||
+    (nativeRole.startsWith('list') && parent?.nativeRole === 'combo box') ||
     children.some(({ nativeName }) => nativeName === 'GtkPopoverContent')
   );
 }

@@ -48,7 +48,7 @@ export interface Aiming {
   /** With no place given, it stays where this client last put it. */
   orInPlace?: boolean;
   /** Picks the point, given the part of the element that is in view. */
-  pick?(area: Rect): Point;
+  pick?: (area: Rect) => Point;
 }
 
 /** The place that a pointer tool's arguments name: an element, a point of a window, or a point of the screen. */

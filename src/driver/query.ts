@@ -25,7 +25,7 @@ const itemRoles = new Set<Role>([
 
 /** Whether the rows and cells of a view could bear on what a selector finds. */
 export function concernsItems(steps: Step[]): boolean {
-  return allSteps(steps).some((step) => (step.by === 'role' ? itemRoles.has(step.role) : /text$/.test(step.by)));
+  return allSteps(steps).some((step) => (step.by === 'role' ? itemRoles.has(step.role) : step.by.endsWith('text')));
 }
 
 export function wantsHidden(steps: Step[]): boolean {
