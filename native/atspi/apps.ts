@@ -27,6 +27,8 @@ export class App {
   traits: Traits = traitsOf('', '');
   /** Objects that lately said that they were shown, newest last. Qt's popups are in no tree, and are found only so. */
   readonly lastShown: string[] = [];
+  /** The point of its last hit test, until its tree changes. */
+  lastHitTest: string | undefined;
   readonly #bus: Bus;
   #direct: Bus | undefined;
   #introduced: Promise<void> | undefined;
@@ -37,8 +39,8 @@ export class App {
   }
 
   /** Learns the toolkit and wakes the app. It has no deadline of its own: a frozen app finishes it when it thaws. */
-  introduce(): Promise<void> {
-    return (this.#introduced ??= this.#introduce().catch((error: unknown) => {
+  introduce(path = rootPath): Promise<void> {
+    return (this.#introduced ??= this.#introduce(path).catch((error: unknown) => {
       this.#introduced = undefined;
       throw error;
     }));
@@ -119,17 +121,18 @@ export class App {
     return this.#direct && !this.#direct.closed ? this.#direct : this.#bus;
   }
 
-  async #introduce(): Promise<void> {
+  async #introduce(path: string): Promise<void> {
     const progress = new Progress(Infinity);
-    const [toolkit, version, address] = await Promise.all([
+    const [toolkit, version, address, attributes] = await Promise.all([
       this.get<string>(progress, rootPath, 'Application', 'ToolkitName').catch(orNothing),
       this.get<string>(progress, rootPath, 'Application', 'Version').catch(orNothing),
       this.call<string>(progress, rootPath, 'Application', 'GetApplicationBusAddress').catch(orNothing),
       // Chromium takes these two as the sign that someone wants its whole tree.
-      this.call(progress, rootPath, 'Accessible', 'GetAttributes').catch(orNothing),
+      this.call<Record<string, string>>(progress, path, 'Accessible', 'GetAttributes').catch(orNothing),
       this.call(progress, rootPath, 'Accessible', 'GetRelationSet').catch(orNothing),
     ]);
-    this.traits = traitsOf(toolkit ?? '', version ?? '');
+    // A process that draws into another's window has no application object.
+    this.traits = traitsOf(toolkit ?? attributes?.toolkit ?? '', version ?? '');
     if (!address?.startsWith('unix:')) return;
     // The app's own socket saves a hop through the bus. The bus remains the route if it cannot be reached.
     const direct = new Bus(address);

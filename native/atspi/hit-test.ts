@@ -13,12 +13,15 @@ const deepest = 64;
 export async function obstacleAt(node: Node, point: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
   const { hitTest, hitTestLagMs } = node.app.traits;
   const at = node.toNative(point);
-  if (hitTestLagMs) {
+  const asked = `${at.x},${at.y}`;
+  if (hitTestLagMs && node.app.lastHitTest !== asked) {
+    node.app.lastHitTest = asked;
     await askApp(node, at, apps, progress);
-    // The first asking only starts the real test in the page's process, and no event marks its end.
+    // The first asking only starts the real test, which the page runs at its next frame. No event marks its end.
     await progress.pause(hitTestLagMs);
   }
   const obstacle = hitTest === 'native' ? await askApp(node, at, apps, progress) : await byGeometry(node, at, progress);
+  if (obstacle) node.app.lastHitTest = undefined;
   if (obstacle && !obstacle.name) interpretOffline([obstacle]);
   return obstacle;
 }
@@ -54,8 +57,9 @@ async function askApp(node: Node, { x, y }: Point, apps: Apps, progress: Progres
   }
   if (hit === node.path) return undefined;
   const container = containers.find(({ path }) => path === hit);
-  // Text and pictures pass clicks on to what they are drawn in. Anything else that the hit falls through is not there.
-  if (container) return /^(text|img|generic)$/.test(node.role) && container !== start ? undefined : container;
+  // Text and pictures pass clicks on to what they are drawn in, and a label to its control. Anything else that the hit falls through is not there.
+  const passesOn = /^(text|img|generic)$/.test(node.role) || container?.nativeRole === 'label';
+  if (container) return passesOn && container !== start ? undefined : container;
   if (await isInside(app, hit, node, progress)) return undefined;
   const obstacle = await Node.read(apps.named(app.name), hit, progress);
   return obstacle && Object.assign(obstacle, { parent: start });

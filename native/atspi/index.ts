@@ -191,6 +191,7 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   #note({ member, sender, path, body }: Message): void {
+    if (member !== 'NameOwnerChanged') this.#apps.named(sender!).lastHitTest = undefined;
     if (member === 'NameOwnerChanged') {
       if (body?.[2] === '') this.#apps.forget(String(body[0]));
     } else if (path === rootPath) {

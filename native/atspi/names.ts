@@ -14,6 +14,7 @@ export function assignName(node: Node): void {
   // Qt puts a menu item's shortcut after a tab.
   const native = normalize(node.role.startsWith('menuitem') ? node.nativeName.split('\t')[0]! : node.nativeName);
   node.name = node.app.traits.classNames && node.role !== 'text' ? withoutNoise(node, native) : native;
+  if (node.role === 'text') node.name ||= normalize(node.text ?? '');
   if (node.name || !namedByContent.has(node.role) || (node.app.traits.web && node.role !== 'row')) return;
   node.name = contentOf(node);
   node.dependsOnContent = true;

@@ -75,6 +75,11 @@ export class Node implements AxNode {
     return ((this.nativeStates[bit >> 5] ?? 0) & (1 << (bit & 31))) !== 0;
   }
 
+  /** True of the joints where a window embeds what another process draws. They give their one child only by index. */
+  get isStateless(): boolean {
+    return this.nativeRole === 'filler' && this.nativeStates.every((word) => word === 0);
+  }
+
   get password(): boolean {
     return this.nativeRole === 'password text';
   }

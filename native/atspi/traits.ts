@@ -71,7 +71,7 @@ const table = {
     coordinates: 'screen',
     visibility: 'state',
     hitTest: 'native',
-    hitTestLagMs: 6,
+    hitTestLagMs: 35,
     web: true,
     textInLeaves: true,
     extraLineBreak: true,

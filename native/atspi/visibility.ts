@@ -9,7 +9,9 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
   const measuring: Promise<unknown>[] = [];
   for (const node of nodes) {
     const { visibility } = node.app.traits;
-    const showing = visibility === 'showing' && node.is('showing');
+    // Nothing between the window and an embedded page says that it is visible.
+    const showing =
+      (visibility === 'showing' && node.is('showing')) || node.isStateless || Boolean(node.parent?.isStateless);
     node.visible = node.parent?.visible !== false && (showing || node.is('visible'));
     if (!node.visible || showing || visibility === 'state') continue;
     const laidOut = visibility === 'size' ? node.loadExtents(progress).then(Boolean) : isScrolledAway(node, progress);

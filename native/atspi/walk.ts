@@ -2,7 +2,7 @@ import { type AxTree, flatten, type WalkOptions } from '../../src/contract/acces
 import type { Progress } from '../../src/contract/progress';
 import { type App, type Apps, orNothing } from './apps';
 import { assignRole, vagueOnTheWeb } from './aria-roles';
-import { loadAttributes } from './details';
+import { loadAttributes, loaders } from './details';
 import { assignName, nameByLabel, wantsLabel } from './names';
 import { Node } from './node';
 import { type CacheItem, nullPath, type Reference } from './protocol';
@@ -84,7 +84,12 @@ export class Walk {
     const vague = nodes.filter(
       (node) => node.app.traits.web && node.visible && vagueOnTheWeb.has(node.nativeRole) && inPage(node),
     );
-    await Promise.all(vague.map((node) => loadAttributes(node, this.#progress)));
+    // WebKit gives a label its text, but no name.
+    const labels = nodes.filter((node) => node.app.traits.web && node.nativeRole === 'label' && !node.nativeName);
+    await Promise.all([
+      ...vague.map((node) => loadAttributes(node, this.#progress)),
+      ...labels.map(async (node) => loaders.text(node, this.#apps, this.#progress)),
+    ]);
     interpretOffline(nodes);
     await Promise.all(nodes.filter(wantsLabel).map((node) => nameByLabel(node, this.#apps, this.#progress)));
   }
@@ -95,6 +100,10 @@ export class Walk {
     }
     const bulk = this.#bulk.get(node.app);
     const count = bulk?.items.get(node.path)?.[4];
+    if (node.isStateless)
+      return node
+        .call<Reference>(this.#progress, 'Accessible', 'GetChildAtIndex', 'i', 0)
+        .then((plug) => (plug ? [plug] : []));
     if (count === 0) return [];
     const claimed = bulk?.byParent.get(node.path);
     // The bulk answer lacks some nodes and misplaces others, such as a window's title bar. It is believed only where
@@ -139,7 +148,7 @@ export class Walk {
 
   /** A part of the window that another process draws, as WebKit's web process does. */
   async #readEmbedded(app: App, path: string): Promise<Node | undefined> {
-    await app.introduce();
+    await app.introduce(path);
     if (!this.#bulk.has(app) && this.#bulk.size > 0) await this.readBulk(app);
     return this.read(app, path);
   }

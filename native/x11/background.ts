@@ -6,7 +6,6 @@ import { ignoreXError, type XConnection } from './connection';
 import { corePointer, encodeEvent, EventType, inputShape } from './protocol';
 import * as request from './requests';
 import type { Seat } from './seat';
-import { masterPair } from './second-seat';
 import type { X11Windows } from './windows';
 
 const [setOperation, unsorted] = [0, 0];
@@ -46,15 +45,16 @@ const lingerMs = 1000;
 export class Attention {
   readonly #seat: Seat;
   readonly #windows: X11Windows;
+  readonly #placeholder: number;
   readonly #lock = new Lock();
   /** Windows whose clients have the second pointer as their own. */
   readonly #clients = new Set<number>();
   #focused: number | undefined;
-  #muffler: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(seat: Seat, windows: X11Windows) {
+  constructor(seat: Seat, placeholder: number, windows: X11Windows) {
     this.#seat = seat;
+    this.#placeholder = placeholder;
     this.#windows = windows;
   }
 
@@ -96,14 +96,13 @@ export class Attention {
   /**
    * As a popup closes, Qt and Tk give their window the second keyboard's focus, and the window manager would take that
    * for an activation. The server reports no FocusIn on a window that another keyboard already has, and the window
-   * manager ignores one that comes from a grab. So a third keyboard, which never types, grabs the window first.
+   * manager ignores one that comes from a grab. So the placeholder keyboard grabs the window first.
    */
   async #muffle(window: number): Promise<void> {
     const { x } = this.#seat;
-    this.#muffler = (await masterPair(x, 'Deskwright placeholder')).keyboard;
     const asynchronous = 1;
     await x
-      .ask(request.grabDevice, window, 0, 0, this.#muffler, asynchronous, asynchronous, 0, 0, null)
+      .ask(request.grabDevice, window, 0, 0, this.#placeholder, asynchronous, asynchronous, 0, 0, null)
       .catch(ignoreXError);
   }
 
@@ -121,7 +120,7 @@ export class Attention {
     if (this.#clients.size === 0) return;
     const { x, keyboard } = this.#seat;
     x.send(request.setDeviceFocus, pointerRoot, 0, keyboard);
-    if (this.#muffler !== undefined) x.send(request.ungrabDevice, 0, this.#muffler);
+    x.send(request.ungrabDevice, 0, this.#placeholder);
     const [reallyFocused, open] = await Promise.all([this.#windows.focused(), this.#windows.list()]);
     this.#blur(reallyFocused);
     // A client is named by any window of its own, and the one that was aimed at may have closed.

@@ -1,4 +1,4 @@
-import type { Aim, Delivery, Gesture, InputBackend } from '../../src/contract/backend';
+import type { Aim, Delivery, Gesture, InputBackend, WindowInfo } from '../../src/contract/backend';
 import { contains, intersect, type Point } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import { Undo } from '../../src/contract/undo';
@@ -9,8 +9,9 @@ import { KeyboardLayout } from './keyboard-layout';
 import { createHiddenWindow, readProperty } from './properties';
 import { coreKeyboard, corePointer } from './protocol';
 import * as request from './requests';
-import { Seat } from './seat';
+import { type KeyboardState, Seat } from './seat';
 import { openSecondSeat } from './second-seat';
+import type { XWindow } from './window-reader';
 import type { X11Windows } from './windows';
 
 const settleMs = 1000;
@@ -87,20 +88,22 @@ export class X11Input implements InputBackend {
   async #inForeground({ targets }: Aim, undo: Undo): Promise<Gesture> {
     const seat = this.#first;
     const state = await seat.keyboardState();
+    undo.add(() => (seat.mirror = undefined));
     undo.add(() => seat.flush());
     if (state.heldModifiers !== 0) await this.#liftPersonsModifiers(undo);
-    return new X11Gesture({
-      seat,
-      state,
-      undo,
-      layout: this.#layout,
-      keyboards: [seat.x],
-      beforeKeys: async () => {},
-      reader: async () => {
-        const [focused, windows] = await Promise.all([this.#windows.focused(), this.#windows.list()]);
-        return targets[0] ?? windows.find(({ id }) => id === focused);
-      },
-    });
+    const reader = async (): Promise<XWindow | undefined> => {
+      const [focused, windows] = await Promise.all([targets[0]?.id ?? this.#windows.focused(), this.#windows.list()]);
+      return windows.find(({ id }) => id === focused);
+    };
+    const second = this.#second;
+    // Once there is a second seat, some apps hear only its keyboard. The first must still carry a click's modifiers.
+    const beforeKeys = async (): Promise<void> => {
+      const window = second && (await reader());
+      if (!second || !window?.hearsLastKeyboardOnly) return;
+      await this.#readySecondKeyboard(second, window, state);
+      seat.mirror = second.seat;
+    };
+    return new X11Gesture({ seat, state, undo, reader, beforeKeys, layout: this.#layout, keyboards: this.#keyboards });
   }
 
   async #liftPersonsModifiers(undo: Undo): Promise<void> {
@@ -135,27 +138,31 @@ export class X11Input implements InputBackend {
     });
     const { group } = await this.#first.keyboardState();
     const state = { ...(await seat.keyboardState()), group };
-    return new X11Gesture({
-      seat,
-      state,
-      undo,
-      layout: this.#layout,
-      // An app reads the first keyboard's map, or its own seat's, depending on its toolkit.
-      keyboards: [this.#x, seat.x],
-      reader: async () => targets[0],
-      beforeKeys: async () => {
-        await this.#copyLayout(second);
-        seat.setLocks(state.locks, state.group);
-        const area = targets[0] && intersect(targets[0].content, { x: 0, y: 0, ...this.#x.screen });
-        if (area && !contains(area, await seat.position())) seat.move({ x: area.x + 1, y: area.y + 1 });
-      },
-    });
+    const reader = async (): Promise<WindowInfo | undefined> => targets[0];
+    const beforeKeys = (): Promise<void> => this.#readySecondKeyboard(second, targets[0], state);
+    return new X11Gesture({ seat, state, undo, reader, beforeKeys, layout: this.#layout, keyboards: this.#keyboards });
+  }
+
+  /** An app reads the first keyboard's map, or its own seat's, depending on its toolkit. */
+  get #keyboards(): XConnection[] {
+    return this.#second ? [this.#x, this.#second.seat.x] : [this.#x];
+  }
+
+  /** The second keyboard's keys go to the window under the second pointer. */
+  async #readySecondKeyboard(second: Background, window: WindowInfo | undefined, state: KeyboardState): Promise<void> {
+    const { seat } = second;
+    await this.#copyLayout(second);
+    seat.setLocks(state.locks, state.group);
+    const area = window && intersect(window.content, { x: 0, y: 0, ...this.#x.screen });
+    // Least happens on hover in the bottom corner. At the top, a GTK 4 menu bar would take the focus.
+    if (area && !(seat.lastMove && contains(area, seat.lastMove)))
+      seat.move({ x: area.x + 1, y: area.y + area.height - 2 });
   }
 
   async #openSecond(): Promise<Background> {
     if (this.#second) return this.#second;
-    const seat = await openSecondSeat(this.#host.address);
-    this.#second = { seat, attention: new Attention(seat, this.#windows) };
+    const { seat, placeholder } = await openSecondSeat(this.#host.address);
+    this.#second = { seat, attention: new Attention(seat, placeholder, this.#windows) };
     return this.#second;
   }
 

@@ -22,6 +22,12 @@ export class Seat {
   readonly held = new Map<string, Stroke & { modifierKeycodes: number[] }>();
   /** How many presses and releases on this seat were not ours. Up to date after `flush`. */
   foreignEvents = 0;
+  /** Where we last put the pointer. A new pointer is over no window until it has moved. */
+  lastMove: Point | undefined;
+  /** A seat whose keyboard repeats this one's keys and locks. */
+  mirror: Seat | undefined;
+  /** The seats on which each key that is down was mirrored. */
+  readonly #mirrored = new Map<number, Seat>();
   readonly #buttons = new Set<number>();
   readonly #expected = new Map<string, number>();
 
@@ -50,6 +56,7 @@ export class Seat {
   }
 
   move({ x, y }: Point): void {
+    this.lastMove = { x, y };
     this.x.send(fakeInput, EventType.MotionNotify, 0, 0, this.x.root, x, y, 0);
   }
 
@@ -60,10 +67,14 @@ export class Seat {
 
   key(keycode: number, down: boolean): void {
     this.#press(down ? 'KeyPress' : 'KeyRelease', keycode);
+    const mirror = down ? this.mirror : this.#mirrored.get(keycode);
+    mirror?.key(keycode, down);
+    if (mirror && down) this.#mirrored.set(keycode, mirror);
+    else this.#mirrored.delete(keycode);
   }
 
   async flush(): Promise<void> {
-    await this.x.sync();
+    await Promise.all([this.x.sync(), this.mirror?.flush()]);
     // The server drops some events, such as a second press of a modifier.
     this.#expected.clear();
   }
@@ -80,6 +91,7 @@ export class Seat {
 
   setLocks(locks: number, group?: number): void {
     this.x.send(latchLockState, this.keyboard, 0xff, locks, Number(group !== undefined), group ?? 0, 0, 0, 0);
+    this.mirror?.setLocks(locks, group);
   }
 
   #press(type: Press, detail: number): void {

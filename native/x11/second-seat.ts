@@ -5,15 +5,17 @@ import { Seat } from './seat';
 
 const [masterPointer, allMasterDevices, addMaster] = [1, 1, 1];
 
-/** A second master pointer and keyboard, with a connection whose input goes through them. */
-export async function openSecondSeat(address: DisplayAddress): Promise<Seat> {
+/** A second master pointer and keyboard, with a connection whose input goes through them, and a keyboard that never types. */
+export async function openSecondSeat(address: DisplayAddress): Promise<{ seat: Seat; placeholder: number }> {
   const x = await XConnection.open(address);
   try {
     await Promise.all([x.ask(request.inputVersion, 2, 2), x.ask(request.useKeyboardExtension, 1, 0)]);
+    // Chromium takes keys only from the master keyboard that was added last.
+    const { keyboard: placeholder } = await masterPair(x, 'Deskwright placeholder');
     const { pointer, keyboard } = await masterPair(x, 'Deskwright');
     x.send(request.setClientPointer, createHiddenWindow(x), pointer);
     await x.sync();
-    return new Seat(x, pointer, keyboard);
+    return { seat: new Seat(x, pointer, keyboard), placeholder };
   } catch (error) {
     x.close();
     throw error;
@@ -21,7 +23,7 @@ export async function openSecondSeat(address: DisplayAddress): Promise<Seat> {
 }
 
 /** Finds or adds a pair. It lasts as long as the display: removing it crashes GTK apps that still have its events queued. */
-export async function masterPair(x: XConnection, seatName: string): Promise<{ pointer: number; keyboard: number }> {
+async function masterPair(x: XConnection, seatName: string): Promise<{ pointer: number; keyboard: number }> {
   const existing = await findPair(x, seatName);
   if (existing) return existing;
   const change = Buffer.alloc(8 + Math.ceil(seatName.length / 4) * 4);

@@ -17,6 +17,8 @@ export interface XWindow extends WindowInfo {
   top: number;
   topBounds: Rect;
   advertisesPing: boolean;
+  /** Chromium, and so Electron, ignores keys from every master keyboard but the last. */
+  hearsLastKeyboardOnly: boolean;
 }
 
 /** A change to any of these may change what `readWindows` gives. */
@@ -127,6 +129,7 @@ async function readWindow(
     maximized: has(state, '_NET_WM_STATE_MAXIMIZED_HORZ') && has(state, '_NET_WM_STATE_MAXIMIZED_VERT'),
     alwaysOnTop: has(state, '_NET_WM_STATE_ABOVE'),
     focusable: !(hintFlags & inputHint) || wantsInput !== 0 || has(protocols, 'WM_TAKE_FOCUS'),
+    hearsLastKeyboardOnly: /^(browser|browser-window|pop-up|app)$/.test(role.data.toString()),
     advertisesPing: has(protocols, '_NET_WM_PING'),
   };
 }

@@ -10,6 +10,7 @@ import { fieldOf } from './focus';
 import { type Live, reread } from './live-element';
 import { textNow } from './set-text';
 import type { ElementTarget } from './targets';
+import { readTree, wholeTree } from './trees';
 
 const answerMs = 3000;
 
@@ -111,7 +112,7 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
     });
     if (!options) throw new Refusal('unsupported', `The ${nameOf(combo)} showed no options when it was clicked.`);
     option = pick(combo, options, choice);
-    await highlight(call, combo, options, option, press);
+    await highlight(call, target, combo, options, option, press);
   } catch (error) {
     if (!isRefusal(error) || !(await hasPopup())) throw error;
     await press(['Escape']);
@@ -144,6 +145,7 @@ function arrowOf(area: Rect): Point {
 
 async function highlight(
   call: Call,
+  { app }: ElementTarget,
   combo: AxNode,
   options: AxNode[],
   option: AxNode,
@@ -151,9 +153,18 @@ async function highlight(
 ): Promise<void> {
   const stops = options.filter(({ states }) => states.enabled);
   await press(['Home', ...Array<string>(stops.indexOf(option)).fill('ArrowDown')]);
+  const isIt = (node: AxNode | undefined): boolean =>
+    node?.name === option.name && (node.states.selected || node.states.focused);
   const there = await call.readBack(answerMs, async () => {
-    const now = (await reread(call, option))?.node;
-    return (now?.name === option.name && (now.states.selected || now.states.focused)) || undefined;
+    if (isIt((await reread(call, option))?.node)) return true;
+    // WebKit shows a page's options in a native popup with a tree of its own.
+    const { roots } = await readTree(
+      call,
+      app,
+      (scene) => scene.of(app).filter(({ kind }) => kind === 'popup'),
+      wholeTree,
+    );
+    return flatten(roots).some(isIt) || undefined;
   });
   if (!there)
     throw new Refusal(

@@ -40,16 +40,35 @@ for (const toolkit of toolkits) {
 
     test('drops, and opens a child window', async ({ desktop, driver, sentinel }) => {
       const app = await launchFixture(desktop, toolkit);
-      await sentinel.guard(async () => {
+      const guarded = sentinel.guard(async () => {
         const [[from_x, from_y], [to_x, to_y]] = [middleOf(app, 'drag-source'), middleOf(app, 'drop-target')];
         await driver.drag({ pid: app.pid, from_x, from_y, to_x, to_y });
         await expect(app.journal).toHaveState({ drops: 1 });
-        // Chromium's own pop-up windows always ask for the focus.
-        if (toolkit === 'chromium') return;
         const opened = app.waitForEvent('window');
         await app.window().mouse.click(...middleOf(app, 'child-button'));
         await expect(await opened).toHaveTitle('Child window');
       });
+      // The browser activates itself after a drop, and activates its pop-up windows.
+      if (toolkit === 'chromium')
+        await expect(guarded).rejects.toMatchObject({
+          message: expect.stringContaining('active_window'),
+          cause: undefined,
+        });
+      else await guarded;
+    });
+
+    test('takes keys from either seat in turn', async ({ desktop }) => {
+      const app = await launchFixture(desktop, toolkit);
+      await app.window().mouse.click(...middleOf(app, 'text-field'), { delivery: 'foreground' });
+      for (const [text, delivery] of [
+        ['a', 'foreground'],
+        ['bЖ', 'background'],
+        ['Cé', 'foreground'],
+        ['d', 'background'],
+      ]) {
+        await app.keyboard.type(text, { delivery });
+      }
+      await expect(app.journal).toHaveState({ text: 'abЖCéd' });
     });
 
     for (const compositor of [false, true]) {

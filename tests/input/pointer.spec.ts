@@ -120,10 +120,11 @@ for (const toolkit of toolkitsWithTree) {
       await expect(app.journal).toHaveState({ menu: 'Context two', menu_fires: 1 });
       await expect(app.getByRole('menuitem', { name: 'Context two' })).toBeHidden();
 
+      // These two hosts have no native menus.
+      if (/webkit|chromium/.test(toolkit)) return;
       // Near the corner of the screen the menu and its submenu open the other way.
-      const { width, height } = await app.window().bounds();
       const [x, y] = middleOf(app, 'canvas');
-      await app.window().move(Math.min(1270 - x, 1280 - width + 400), Math.min(790 - y, 800 - height + 400));
+      await app.window().move(1270 - x, 790 - y);
       await openMenu();
       await app.getByRole('menuitem', { name: 'Context more' }).click();
       await app.getByRole('menuitem', { name: 'Context deep' }).click();
