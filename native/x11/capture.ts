@@ -1,10 +1,11 @@
 import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
-import type { CaptureBackend, Frame, WindowInfo } from '../../src/contract/backend';
+import type { CaptureBackend, Frame, ScreenFeed, WindowInfo } from '../../src/contract/backend';
 import { intersect, type Point, type Size } from '../../src/contract/geometry';
 import { Lock } from '../../src/contract/lock';
 import { Refusal, tolerate } from '../../src/contract/refusal';
 import { createMemoryFile } from '../linux/libc';
 import { ignoreXError, type XConnection } from './connection';
+import { ScreenDamage } from './paints';
 import * as request from './requests';
 import type { XWindow } from './window-reader';
 import type { X11Windows } from './windows';
@@ -29,6 +30,18 @@ export class X11Capture implements CaptureBackend {
     this.#windows = windows;
     // Each window then draws to a pixmap of its own. It keeps painting when covered, and its picture stays exact.
     x.send(request.redirectSubwindows, x.root, automatic);
+  }
+
+  follow(): ScreenFeed {
+    const damage = new ScreenDamage(this.#x);
+    return {
+      take: async (reserve) => {
+        const box = damage.take();
+        return box && { ...box, pixels: (await this.#grab(this.#x.root, box, box, reserve)).pixels };
+      },
+      invalidate: () => damage.invalidate(),
+      close: () => damage.close(),
+    };
   }
 
   screen(): Promise<Frame> {
@@ -81,7 +94,12 @@ export class X11Capture implements CaptureBackend {
     return image;
   }
 
-  #grab(drawable: number, at: Point, { width, height }: Size): Promise<Image> {
+  #grab(
+    drawable: number,
+    at: Point,
+    { width, height }: Size,
+    reserve = (bytes: number): Buffer => Buffer.allocUnsafeSlow(bytes),
+  ): Promise<Image> {
     return this.#lock.run(async () => {
       const size = width * height * 4;
       const { fd, segment } = this.#memoryOf(size);
@@ -97,7 +115,7 @@ export class X11Capture implements CaptureBackend {
         segment,
         0,
       );
-      const pixels = Buffer.allocUnsafeSlow(size);
+      const pixels = reserve(size);
       readSync(fd, pixels, 0, size, 0);
       return { width, height, pixels, translucent: reply[1] === 32 };
     });

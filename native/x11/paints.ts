@@ -1,9 +1,9 @@
-import { intersect, type Rect } from '../../src/contract/geometry';
+import { intersect, type Rect, union } from '../../src/contract/geometry';
 import type { XConnection } from './connection';
 import { typeOf } from './protocol';
-import { createDamage, damageVersion } from './requests';
+import { createDamage, damageVersion, destroyDamage, subtractDamage } from './requests';
 
-const rawRectangles = 0;
+const [rawRectangles, boundingBox] = [0, 2];
 const remembered = 64;
 
 /** Remembers where each window last drew. */
@@ -16,13 +16,7 @@ export class Paints {
     x.onEvent((event) => {
       if (typeOf(event) !== x.firstEvent.DAMAGE) return;
       const paints = this.#recent.get(event.readUInt32LE(4));
-      const area = {
-        x: event.readInt16LE(16),
-        y: event.readInt16LE(18),
-        width: event.readUInt16LE(20),
-        height: event.readUInt16LE(22),
-      };
-      if (paints && paints.push({ area, time: performance.now() }) > remembered) paints.shift();
+      if (paints && paints.push({ area: areaOf(event), time: performance.now() }) > remembered) paints.shift();
     });
   }
 
@@ -45,4 +39,50 @@ export class Paints {
     const last = this.#recent.get(window)?.findLast((paint) => intersect(paint.area, area));
     return last ? performance.now() - last.time : Infinity;
   }
+}
+
+/** The box around all that has been drawn on the screen since it was last taken. It costs an event only as it grows. */
+export class ScreenDamage {
+  readonly #x: XConnection;
+  readonly #id: number;
+  readonly #screen: Rect;
+  readonly #stopListening: () => void;
+  #box: Rect | undefined;
+
+  constructor(x: XConnection) {
+    this.#x = x;
+    this.#id = x.newId();
+    this.#box = this.#screen = { x: 0, y: 0, ...x.screen };
+    this.#stopListening = x.onEvent((event) => {
+      if (typeOf(event) === x.firstEvent.DAMAGE && event.readUInt32LE(8) === this.#id)
+        this.#box = union([areaOf(event), ...(this.#box ? [this.#box] : [])]);
+    });
+    x.send(createDamage, this.#id, x.root, boundingBox);
+  }
+
+  /** Read the box after this: what is drawn in between is then in the picture, and is reported again too. */
+  take(): Rect | undefined {
+    const box = this.#box;
+    this.#box = undefined;
+    if (box) this.#x.send(subtractDamage, this.#id, 0, 0);
+    return box && intersect(box, this.#screen);
+  }
+
+  invalidate(): void {
+    this.#box = this.#screen;
+  }
+
+  close(): void {
+    this.#stopListening();
+    this.#x.send(destroyDamage, this.#id);
+  }
+}
+
+function areaOf(event: Buffer): Rect {
+  return {
+    x: event.readInt16LE(16),
+    y: event.readInt16LE(18),
+    width: event.readUInt16LE(20),
+    height: event.readUInt16LE(22),
+  };
 }

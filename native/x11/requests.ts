@@ -64,6 +64,8 @@ export const nameWindowPixmap = composite('name_window_pixmap', 'u32 window, u32
 const damage = requestsOf('libxcb-damage.so.0', 'xcb_damage_');
 export const damageVersion = damage('query_version', 'u32 major, u32 minor');
 export const createDamage = damage('create', 'u32 id, u32 drawable, u8 level');
+export const subtractDamage = damage('subtract', 'u32 id, u32 repair, u32 parts');
+export const destroyDamage = damage('destroy', 'u32 id');
 
 export const queryClientIds = requestsOf('libxcb-res.so.0', 'xcb_res_')('query_client_ids', 'u32 count, list specs');
 

@@ -1,15 +1,12 @@
 #!/usr/bin/env node
 // Each command lives in a file of its own, which is loaded only when that command runs.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command } from 'commander';
+import { packageVersion } from '../contract/package';
 import { messageOf } from '../contract/refusal';
-
-const { version } = JSON.parse(readFileSync(join(__dirname, '../../../package.json'), 'utf8')) as { version: string };
 
 const program = new Command('deskwright')
   .description('Playwright for desktop apps. Tests themselves run with "npx playwright test".')
-  .version(version)
+  .version(packageVersion)
   .showHelpAfterError();
 
 program

@@ -96,7 +96,23 @@ export interface Frame extends Size {
   pixels: Buffer;
 }
 
+/** A part of the screen, and its place there. */
+export interface Patch extends Frame, Point {}
+
+/** The screen, for one reader that keeps a copy of it. */
+export interface ScreenFeed {
+  /**
+   * Reads what has been drawn since the last time, and at first everything, into the memory that `reserve` gives.
+   * Gives nothing if nothing has been drawn.
+   */
+  take(reserve: (bytes: number) => Buffer): Promise<Patch | undefined>;
+  /** Makes the next patch the whole screen. */
+  invalidate(): void;
+  close(): void;
+}
+
 export interface CaptureBackend {
+  follow(): ScreenFeed;
   screen(): Promise<Frame>;
   /** The window's own pixels, whatever covers it, with `popups` drawn over them. */
   window(window: WindowInfo, popups: WindowInfo[]): Promise<Frame>;

@@ -1,16 +1,30 @@
-// The records of an evidence directory. Each carries the version of its format.
+// The records that one test leaves behind. Each carries the version of its format.
 import { z } from 'zod';
+import { desktopOptions } from './desktop';
+import { actionResult, rect } from './records';
 
 export const formatVersion = 1;
 export const version = z.literal(formatVersion);
 
+export const files = {
+  transcript: 'tool-calls.jsonl',
+  trajectory: 'trajectory.json',
+  video: 'recording.mp4',
+  fixtureState: 'fixture-state.json',
+  sentinelEvents: 'sentinel-events.jsonl',
+  observation: 'desktop-observation.txt',
+  processes: 'processes.json',
+  manifest: 'manifest.json',
+} as const;
+
+export const evidenceMode = z.enum(['on', 'retain-on-failure', 'off']);
+
+const moment = { time: z.iso.datetime(), offset_ms: z.number() };
+const stamp = z.object({ id: z.int(), ...moment, duration_ms: z.number() });
+
 /** A line of `tool-calls.jsonl`. */
-export const toolCall = z.object({
+export const toolCall = stamp.extend({
   version,
-  id: z.int(),
-  time: z.iso.datetime(),
-  offset_ms: z.number(),
-  duration_ms: z.number(),
   transport: z.string(),
   tool: z.string(),
   arguments: z.unknown(),
@@ -23,12 +37,57 @@ export const toolCall = z.object({
     .describe('How many calls before this one had the same request and answer, and are left out.'),
 });
 
+const turnSummary = stamp.extend({
+  turn: z.string().regex(/^turn-\d+$/),
+  tool: z.string(),
+  ...actionResult.shape,
+  code: z.string().optional(),
+});
+
+const shot = z.union([
+  z.object({ offset_ms: z.number(), under_sentinel: z.boolean().describe('Covered windows are drawn over it.') }),
+  z.object({ missing: z.string() }),
+]);
+
+/** `turn-NNN/action.json`. Its `id` is that of the call in the transcript. */
+export const turnRecord = turnSummary.extend({
+  version,
+  arguments: z.unknown(),
+  result: z.record(z.string(), z.unknown()),
+  aimed: z.object({
+    window_id: z.int().optional(),
+    element: z.object({ role: z.string(), label: z.string() }).optional(),
+    frame: rect.optional(),
+  }),
+  pointer: z.array(z.object({ x: z.number(), y: z.number(), pressed: z.boolean(), offset_ms: z.number() })),
+  before: shot,
+  after: shot,
+});
+
+/** `trajectory.json`. */
+export const trajectory = z.object({
+  version,
+  started: z.iso.datetime().describe('Where every offset, and the video, start.'),
+  duration_ms: z.number(),
+  screen: z.object({ width: z.int(), height: z.int() }),
+  video: z.literal(files.video).optional(),
+  turns: z.array(turnSummary),
+  omitted_turns: z.int(),
+  error: z.string().optional(),
+});
+
+/** A line of `sentinel-events.jsonl`. */
+export const sentinelEvent = z.looseObject({ version, event: z.string(), ...moment });
+
 /** `processes.json`: every process that a test's desktop is known to have held. */
 export const ownedProcesses = z.object({
   version,
   processes: z.array(
     z.object({ boot_id: z.string(), pid_namespace: z.string(), uid: z.int(), pid: z.int(), start_time: z.number() }),
   ),
+  teardown: z
+    .enum(['clean', 'survivors', 'shared'])
+    .describe('A shared desktop outlasts the test; if one of its processes survives, the whole run fails.'),
 });
 
 /** `fixture-state.json`: the merged journal of each app that kept one. */
@@ -39,4 +98,38 @@ export const fixtureState = z.object({
   ),
 });
 
+/** Where a test ran. */
+export const setting = z.object({
+  deskwright: z.string(),
+  node: z.string(),
+  system: z.string(),
+  boot_id: z.string(),
+  shard: z.object({ current: z.int(), total: z.int() }).optional(),
+  desktop: z.object(desktopOptions.pick({ desktopKind: true, desktopSize: true, compositor: true }).shape).optional(),
+});
+
+/** A path that stays inside its folder. */
+export const innerPath = z.string().regex(/^(?!.*(^|\/)\.\.(\/|$))[^/]/, 'expected a path inside the folder');
+
+/** `manifest.json`: written last, so evidence that has one is whole. */
+export const manifest = z.object({
+  version,
+  test_id: z.string(),
+  retry: z.int(),
+  started: z.iso.datetime(),
+  recorded: z.boolean().describe('False if the option evidence turned recording off, or dropped what was recorded.'),
+  setting,
+  files: z.record(innerPath, z.string()).describe('The digest of each file.'),
+});
+
+export type EvidenceMode = z.output<typeof evidenceMode>;
+export type Stamp = z.output<typeof stamp>;
 export type ToolCall = z.output<typeof toolCall>;
+export type Shot = z.output<typeof shot>;
+export type TurnSummary = z.output<typeof turnSummary>;
+export type TurnRecord = z.output<typeof turnRecord>;
+export type Trajectory = z.output<typeof trajectory>;
+export type OwnedProcesses = z.output<typeof ownedProcesses>;
+export type FixtureState = z.output<typeof fixtureState>;
+export type Setting = z.output<typeof setting>;
+export type Manifest = z.output<typeof manifest>;

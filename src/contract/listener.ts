@@ -14,9 +14,17 @@ export interface CallStart {
 /** Where an action was aimed, in screen pixels. */
 export interface Aimed {
   window_id?: number;
+  /** As it was when it was last read. */
+  element?: { role: string; label: string };
   frame?: Rect;
-  /** Each place that the pointer went to, and when, on the clock of `performance.now()`. */
-  path: (Point & { time: number; pressed: boolean })[];
+  path: PointerStep[];
+}
+
+/** A place that the pointer went to, or was pressed at. */
+export interface PointerStep extends Point {
+  /** On the clock of `performance.now()`. */
+  time: number;
+  pressed: boolean;
 }
 
 export interface CallRecord extends CallStart {
@@ -31,7 +39,23 @@ export interface CallRecord extends CallStart {
 
 /** Watches a session's calls. A listener never changes a call, and must not throw. */
 export interface CallListener {
-  /** An action has passed its first checks, and has yet to send anything. The action waits for this. */
+  /** A call has passed its first checks, and has yet to change anything. The call waits for this. */
   beforeAction?(call: CallStart): Promise<void>;
+  pointerMoved?(step: PointerStep): void;
   afterCall(record: CallRecord): void;
+}
+
+export interface RecordingRequest {
+  /** An absolute path. */
+  folder: string;
+  video: boolean;
+}
+
+/** Saves pictures of the calls that it listens to. */
+export interface Recording extends CallListener {
+  readonly folder: string;
+  /** Resolves once the encoder runs. Calls can be recorded before that. */
+  readonly started: Promise<void>;
+  /** Resolves once every file is final, and rejects if any could not be made. */
+  stop(): Promise<{ turns: number; video: string | undefined }>;
 }

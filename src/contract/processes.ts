@@ -21,7 +21,7 @@ export interface LaunchRequest {
   args: string[];
   env: Record<string, string>;
   cwd: string | undefined;
-  /** It is one of our own oracles, not an app under test. */
+  /** It is one of our own witnesses, such as the sentinel or the video encoder, not an app under test. */
   oracle?: boolean;
 }
 

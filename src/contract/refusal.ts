@@ -28,6 +28,7 @@ export const refusalCodes = [
   'focus_lost',
   'user_interrupted',
   'text_unconfirmed',
+  'recording_failed',
   'outcome_unknown',
   'aborted',
   'internal_error',

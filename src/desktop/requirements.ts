@@ -41,6 +41,8 @@ function dataFile(name: string, file: string, from: string): Requirement {
 
 export const compositorProgram = program('picom', 'picom', 'the compositor option');
 
+export const videoEncoder = program('ffmpeg', 'ffmpeg', "video, unless the option evidence is 'off'");
+
 /** Debian's own Python, which another on the PATH must not stand in for: it alone is sure to find python3-tk. */
 export const systemPython = '/usr/bin/python3';
 
@@ -65,7 +67,7 @@ export const desktopRequirements: Requirement[] = [
   })),
 ];
 
-export const allRequirements = [...desktopRequirements, compositorProgram, sentinelRuntime];
+export const allRequirements = [...desktopRequirements, compositorProgram, sentinelRuntime, videoEncoder];
 
 export const installRemedy = 'Run: npx deskwright install-deps';
 

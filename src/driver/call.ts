@@ -1,7 +1,7 @@
 import type { AccessibilityBackend } from '../contract/accessibility';
 import type { Backend, Button, Delivery, WindowInfo } from '../contract/backend';
 import type { Point } from '../contract/geometry';
-import type { Aimed, CallListener, CallStart } from '../contract/listener';
+import type { Aimed, CallListener, CallStart, Recording } from '../contract/listener';
 import type { Progress } from '../contract/progress';
 import type { ActionResult } from '../contract/records';
 import { Refusal } from '../contract/refusal';
@@ -31,6 +31,8 @@ export class Client {
   /** The characters that it has pressed one by one in a password field. */
   pressedSecret = '';
   delivery: DeliveryMode = 'auto';
+  /** The one that `start_recording` began. */
+  recording: Recording | undefined;
 }
 
 /** One call of a tool: its deadline, and how far it has come. */

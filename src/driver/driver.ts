@@ -1,5 +1,6 @@
 import type { Backend, WindowInfo } from '../contract/backend';
 import type { DesktopHost } from '../contract/desktop';
+import type { Recording, RecordingRequest } from '../contract/listener';
 import { Lock } from '../contract/lock';
 import { Secrets } from '../contract/secrets';
 import { type App, Apps } from './apps';
@@ -23,6 +24,8 @@ export class Driver {
   /** Counts gestures, so that an action can tell whether another came between its checks. */
   gestures = 0;
   calls = 0;
+  /** Set by whoever can record this desktop. */
+  record: ((request: RecordingRequest) => Recording) | undefined;
   #last: Scene | undefined;
 
   constructor(readonly host: DesktopHost) {

@@ -176,6 +176,9 @@ export class Hands {
   }
 
   #trace(): void {
-    if (this.#at) this.#call.aimed.path.push({ ...this.#at, time: performance.now(), pressed: this.#buttons.size > 0 });
+    if (!this.#at) return;
+    const step = { ...this.#at, time: performance.now(), pressed: this.#buttons.size > 0 };
+    this.#call.aimed.path.push(step);
+    for (const listener of this.#call.client.listeners) listener.pointerMoved?.(step);
   }
 }

@@ -2,9 +2,11 @@ import type { z } from 'zod';
 import { appTools } from './tools/apps';
 import { clipboardTools } from './tools/clipboard';
 import { dragTools } from './tools/drag';
+import { healthTools } from './tools/health';
 import { keyboardTools } from './tools/keyboard';
 import { pointerTools } from './tools/pointer';
 import { queryTools } from './tools/queries';
+import { recordingTools } from './tools/recording';
 import { scrollTools } from './tools/scroll';
 import { snapshotTools } from './tools/snapshots';
 import { valueTools } from './tools/values';
@@ -23,6 +25,8 @@ export const tools = {
   ...keyboardTools,
   ...valueTools,
   ...clipboardTools,
+  ...recordingTools,
+  ...healthTools,
 };
 
 export type ToolName = keyof typeof tools;

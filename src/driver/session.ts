@@ -10,6 +10,7 @@ import { releaseHeld } from './dispatch';
 import type { Driver } from './driver';
 import { type ToolInput, type ToolName, type ToolOutput, tools } from './registry';
 import type { Tool } from './tool';
+import { endRecording } from './tools/recording';
 
 const defaultTimeoutMs = 10_000;
 
@@ -77,13 +78,14 @@ export class Session {
     throw new Refusal(code, message, details);
   }
 
-  /** Cuts short the calls that are under way, and lets go of what this client holds down. Later calls work again. */
+  /** Cuts short the calls that are under way, lets go of what this client holds down, and ends its recording. Later calls work again. */
   async interrupt(): Promise<void> {
     const aborted = this.#abort;
     aborted.abort();
     await Promise.all(this.#inFlight);
     await releaseHeld(this.driver, this.#client);
     if (!this.#ended && this.#abort === aborted) this.#abort = new AbortController();
+    await endRecording(this.#client);
   }
 
   /** The same, for good. */

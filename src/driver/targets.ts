@@ -74,5 +74,6 @@ export async function resolveElement(
     throw staleToken(`is of a window that has closed`);
   }
   call.aimed.window_id = window.id;
+  call.aimed.element ??= { role: node.role, label: node.name };
   return { app, window, scene, node, observation };
 }

@@ -4,6 +4,7 @@ import { formatVersion, type ToolCall } from '../contract/evidence';
 import type { CallListener, CallRecord } from '../contract/listener';
 import { mapStrings, type Secrets } from '../contract/secrets';
 import type { Clock } from './clock';
+import { writable } from './records';
 
 /** A wait may take turns between a few calls. */
 const mostInterleaved = 4;
@@ -69,10 +70,7 @@ export class Transcript implements CallListener {
     this.#secretsAtFirstLine ??= this.#secrets.size;
     const line: ToolCall = {
       version: formatVersion,
-      id: record.id,
-      time: this.#clock.timeOf(record.started),
-      offset_ms: this.#clock.offsetOf(record.started),
-      duration_ms: Math.round((record.ended - record.started) * 10) / 10,
+      ...this.#clock.stamp(record),
       transport: record.transport,
       tool: record.tool,
       arguments: record.arguments,
@@ -90,10 +88,7 @@ export class Transcript implements CallListener {
   #serialize(line: ToolCall): string {
     const hide = <T>(value: T): T =>
       this.#secrets.size === 0 ? value : mapStrings(value, (text) => this.#secrets.redact(text));
-    // A caller may pass anything as an argument, and it is refused; the refusal must still be written.
-    const safe = (_: string, value: unknown): unknown =>
-      typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
-    return `${JSON.stringify({ ...line, arguments: hide(line.arguments), result: hide(line.result) }, line.is_error ? safe : undefined)}\n`;
+    return `${JSON.stringify({ ...line, arguments: hide(line.arguments), result: hide(line.result) }, line.is_error ? writable : undefined)}\n`;
   }
 
   #redactAgain(): void {

@@ -1,13 +1,24 @@
 import type { TestInfo } from '@playwright/test';
+import { formatVersion, type OwnedProcesses } from '../contract/evidence';
+import { isRefusal, messageOf } from '../contract/refusal';
+import { annotations } from '../contract/run';
 import { Undo } from '../contract/undo';
+import { assertEncoderPresent } from '../evidence/encoder';
+import { explainFailedWrite } from '../evidence/records';
+import { assertNoSurvivors, teardownOf } from '../evidence/setting';
 import type { TestSettings } from './options';
-import type { Rig } from './rig';
+import { Rig } from './rig';
 import { TestEvidence } from './test-evidence';
+
+/** A `beforeAll` or `afterAll` hook shares the output folder of a test. */
+const hookFolders = new WeakMap<TestInfo, number>();
 
 /** One run of a test or of a hook, and the desktops that it uses. */
 export class Attempt {
   /** The one that is running in this worker. */
   static current: Attempt | undefined;
+  /** False for a `beforeAll` or `afterAll` hook. */
+  isTest = false;
   readonly #closing = new Undo();
   readonly #rigs = new Set<Rig>();
 
@@ -16,16 +27,30 @@ export class Attempt {
     readonly settings: TestSettings,
   ) {}
 
+  /** Starts a desktop. If it cannot be had, that is the machine's failure and not the test's. */
+  async startRig(): Promise<Rig> {
+    try {
+      if (this.settings.evidence !== 'off') assertEncoderPresent();
+      return await Rig.start(this.settings);
+    } catch (error) {
+      if (!isRefusal(error, 'invalid_arguments')) this.blameEnvironment(messageOf(error));
+      throw error;
+    }
+  }
+
+  blameEnvironment(description: string): void {
+    this.info.annotations.push({ type: annotations.environment, description });
+  }
+
   /** Starts keeping evidence of a desktop that ends with the test. Gives the function that ends both. */
   own(rig: Rig): () => Promise<void> {
     const evidence = this.#keepEvidence(rig);
     const closing = new Undo();
-    closing.add(() => evidence.saveProcesses());
+    closing.add(() => assertNoSurvivors(rig.host.processes));
     closing.add(() => rig.stop());
     closing.add(() => evidence.saveOutput());
     closing.add(() => Promise.all(rig.host.launcher.launches.map((launch) => launch.end())));
-    closing.add(() => evidence.saveLastState());
-    return () => closing.run();
+    return () => this.#finish(rig, evidence, closing, () => teardownOf(rig.host.processes));
   }
 
   /** The same for a desktop that lasts longer, from the first time that the test uses it. */
@@ -33,21 +58,53 @@ export class Attempt {
     if (this.#rigs.has(rig)) return;
     rig.configure(this.settings);
     const evidence = this.#keepEvidence(rig);
-    this.#closing.add(() => evidence.saveProcesses());
-    this.#closing.add(() => evidence.saveOutput());
-    this.#closing.add(() => evidence.saveLastState());
+    const closing = new Undo();
+    closing.add(() => evidence.saveOutput());
+    const processes = (): OwnedProcesses => ({
+      version: formatVersion,
+      processes: rig.host.processes,
+      teardown: 'shared',
+    });
+    this.#closing.add(() => this.#finish(rig, evidence, closing, processes));
   }
 
   end(): Promise<void> {
     return this.#closing.run();
   }
 
-  #keepEvidence(rig: Rig): TestEvidence {
-    this.#rigs.add(rig);
-    return new TestEvidence(
-      rig,
-      this.info,
-      this.#rigs.size === 1 ? this.info.outputDir : this.info.outputPath(`desktop-${this.#rigs.size}`),
-    );
+  async #finish(rig: Rig, evidence: TestEvidence, closing: Undo, processes: () => OwnedProcesses): Promise<void> {
+    const { fault } = rig.host;
+    if (fault && this.info.status !== this.info.expectedStatus) this.blameEnvironment(`The desktop broke: ${fault}.`);
+    closing.add(() => evidence.saveLastState());
+    const failures: unknown[] = [];
+    await closing.run().catch((error: unknown) => failures.push(error));
+    try {
+      evidence.seal(processes(), failures.length > 0);
+    } catch (error) {
+      failures.push(error);
+    }
+    if (failures.length > 0) throw unsaved(failures[0]);
   }
+
+  #keepEvidence(rig: Rig): TestEvidence {
+    const { info } = this;
+    this.#rigs.add(rig);
+    if (!this.isTest) hookFolders.set(info, (hookFolders.get(info) ?? 0) + 1);
+    const name = !this.isTest
+      ? `hook-${hookFolders.get(info)}`
+      : this.#rigs.size > 1
+        ? `desktop-${this.#rigs.size}`
+        : '';
+    try {
+      return new TestEvidence(rig, info, this.settings, info.outputPath(name));
+    } catch (error) {
+      throw unsaved(error);
+    }
+  }
+}
+
+/** An error of the system gets words that say what it was about. */
+function unsaved(error: unknown): unknown {
+  if (!(error instanceof Error && 'syscall' in error)) return error;
+  return new Error(`The evidence could not be saved: ${explainFailedWrite(error)}`, { cause: error });
 }

@@ -18,5 +18,6 @@ export function defineConfig<TestOptions = object, WorkerOptions = object>(
   const unknown = given.find((name) => ours.test(name) && !optionNames.includes(name));
   if (unknown)
     throw new Error(`Unknown option "${unknown}" in use. Deskwright's options are: ${optionNames.join(', ')}.`);
-  return merged;
+  const globalSetup = new Set([require.resolve('./check-encoder'), ...[merged.globalSetup ?? []].flat()]);
+  return { ...merged, globalSetup: [...globalSetup] };
 }

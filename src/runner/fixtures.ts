@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { test as base, type WorkerInfo } from '@playwright/test';
 import { Undo } from '../contract/undo';
 import { validate } from '../contract/validation';
+import { assertNoSurvivors } from '../evidence/setting';
 import type { App } from '../locators/app';
 import type { Desktop } from '../locators/desktop';
 import type { Driver } from '../locators/typed-driver';
@@ -28,6 +29,7 @@ export interface DeskwrightWorkerFixtures {
 
 interface Internals {
   _deskwrightAttempt: Attempt;
+  _deskwrightTest: void;
   _deskwrightRig: Rig;
 }
 
@@ -51,11 +53,22 @@ const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Inter
   compositor: [defaults.compositor, option],
   homeTemplate: [undefined, option],
   delivery: [defaults.delivery, option],
+  evidence: [defaults.evidence, option],
   appLaunch: [undefined, option],
 
   _deskwrightAttempt: [
     async (
-      { desktopKind, desktopSize, keyboardLayout, compositor, homeTemplate, delivery, timezoneId, actionTimeout },
+      {
+        desktopKind,
+        desktopSize,
+        keyboardLayout,
+        compositor,
+        homeTemplate,
+        delivery,
+        evidence,
+        timezoneId,
+        actionTimeout,
+      },
       use,
       info,
     ) => {
@@ -66,6 +79,7 @@ const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Inter
         compositor,
         homeTemplate,
         delivery,
+        evidence,
         timezoneId,
         actionTimeout,
       };
@@ -77,10 +91,19 @@ const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Inter
     { auto: 'all-hooks-included' as unknown as true, box: true, timeout: 0 },
   ],
 
+  // A plain automatic fixture runs for tests, and not for beforeAll and afterAll.
+  _deskwrightTest: [
+    ({ _deskwrightAttempt: attempt }, use) => {
+      attempt.isTest = true;
+      return use();
+    },
+    { auto: true, box: true },
+  ],
+
   // Every wait in here has a deadline of its own, and evidence must be saved even when the test has used up its time.
   _deskwrightRig: [
     async ({ _deskwrightAttempt: attempt }, use) => {
-      const rig = await Rig.start(attempt.settings);
+      const rig = await attempt.startRig();
       const failing = new Undo();
       failing.add(() => rig.stop());
       const end = await failing.unlessFails(async () => attempt.own(rig));
@@ -104,10 +127,11 @@ const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Inter
   sharedDesktop: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
     async ({}, use, info) => {
-      const rig = await Rig.start(Attempt.current?.settings ?? settingsOf(info.project.use, info));
+      const rig = await (Attempt.current?.startRig() ?? Rig.start(settingsOf(info.project.use, info)));
       rig.context.onUse = () => Attempt.current?.borrow(rig);
       await use(rig.desktop);
       await rig.stop();
+      assertNoSurvivors(rig.host.processes);
     },
     { scope: 'worker', timeout: 0 },
   ],

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type DesktopOptions, desktopOptions } from '../contract/desktop';
+import { type EvidenceMode, evidenceMode } from '../contract/evidence';
 import { type LaunchOptions, launchOptions } from '../locators/options';
 
 /** What Deskwright adds to Playwright's `use`. */
@@ -16,12 +17,15 @@ export interface DeskwrightOptions {
   homeTemplate: string | undefined;
   /** `auto` activates the target as a person would, unless a sentinel stands guard. */
   delivery: 'auto' | 'background' | 'foreground';
+  /** Whether each test keeps its transcript, pictures and video: always, only if it fails, or never. */
+  evidence: EvidenceMode;
   /** What the `app` fixture launches. */
   appLaunch: string | ({ command: string } & LaunchOptions) | undefined;
 }
 
 export const testOptions = desktopOptions.extend({
   delivery: z.enum(['auto', 'background', 'foreground']).default('auto'),
+  evidence: evidenceMode.default('on'),
   actionTimeout: z.number().default(0),
 });
 

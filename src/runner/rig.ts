@@ -3,6 +3,7 @@ import type { DesktopHost } from '../contract/desktop';
 import { startDesktop } from '../desktop';
 import { Driver } from '../driver/driver';
 import { Session } from '../driver/session';
+import { Recorder } from '../evidence/recorder';
 import { Context, type Instrument } from '../locators/context';
 import { Desktop } from '../locators/desktop';
 import { Sentinel } from '../oracles/sentinel';
@@ -15,7 +16,7 @@ export class Rig {
   readonly desktop: Desktop;
   readonly sentinel: Sentinel;
 
-  static async start({ delivery, actionTimeout, ...desktopOptions }: TestSettings): Promise<Rig> {
+  static async start({ delivery, actionTimeout, evidence: _, ...desktopOptions }: TestSettings): Promise<Rig> {
     const rig = new Rig(await startDesktop(desktopOptions));
     rig.configure({ delivery, actionTimeout });
     return rig;
@@ -23,6 +24,7 @@ export class Rig {
 
   private constructor(readonly host: DesktopHost) {
     const driver = new Driver(host);
+    driver.record = (request) => new Recorder(driver, request);
     this.session = new Session(driver);
     this.context = new Context(this.session);
     this.context.instrument = asStep;

@@ -1,130 +1,163 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { TestInfo } from '@playwright/test';
-import type { z } from 'zod';
-import { type fixtureState, formatVersion, type ownedProcesses } from '../contract/evidence';
+import { files, type FixtureState, formatVersion, type Manifest, type OwnedProcesses } from '../contract/evidence';
 import type { Launch } from '../contract/processes';
-import { messageOf } from '../contract/refusal';
 import { mapStrings, redacted, type Secrets } from '../contract/secrets';
+import { Undo } from '../contract/undo';
 import { readOutput } from '../evidence/app-output';
 import { Clock } from '../evidence/clock';
+import { Recorder } from '../evidence/recorder';
+import { digestsOf, filesIn, toJson, toJsonLines } from '../evidence/records';
+import { settingOf } from '../evidence/setting';
 import { Transcript } from '../evidence/transcript';
 import { Journal } from '../oracles/journal';
+import { Attachments } from './attachments';
 import { describeFailure } from './failure-dump';
+import type { TestSettings } from './options';
 import type { Rig } from './rig';
 
-const contentTypes: Record<string, string> = { png: 'image/png', json: 'application/json' };
+/** Of a failed test's turns, the terminal lists only the last few. */
+const turnsShownOnFailure = 2;
 
 /** What one test leaves behind of one desktop. It goes into the test's own output folder, whichever reporter runs. */
 export class TestEvidence {
   readonly #rig: Rig;
   readonly #info: TestInfo;
+  readonly #settings: TestSettings;
   readonly #folder: string;
   readonly #secrets: Secrets;
-  readonly #transcript: Transcript;
-  readonly #stopListening: () => void;
+  readonly #clock = new Clock();
+  readonly #attachments: Attachments;
+  readonly #recording = new Undo();
   /** On a shared desktop, how much of each file earlier tests wrote. */
   readonly #earlier = new Map<string, number>();
 
-  constructor(rig: Rig, info: TestInfo, folder: string) {
+  constructor(rig: Rig, info: TestInfo, settings: TestSettings, folder: string) {
     this.#rig = rig;
     this.#info = info;
+    this.#settings = settings;
     this.#folder = folder;
     this.#secrets = rig.context.secrets;
+    this.#attachments = new Attachments(info, folder);
     mkdirSync(folder, { recursive: true });
-    this.#transcript = new Transcript(this.#attach('tool-calls.jsonl'), new Clock(), this.#secrets);
-    this.#stopListening = rig.session.listen(this.#transcript);
-    for (const { files } of rig.host.launcher.launches)
-      for (const file of [files.stdout, files.stderr]) this.#earlier.set(file, statSync(file).size);
+    for (const launch of this.#apps)
+      for (const file of [launch.files.stdout, launch.files.stderr]) this.#earlier.set(file, statSync(file).size);
+    if (settings.evidence === 'off') return;
+
+    const { session } = rig;
+    const transcript = new Transcript(join(folder, files.transcript), this.#clock, this.#secrets);
+    this.#recording.add(() => transcript.close());
+    this.#recording.add(session.listen(transcript));
+    const recorder = new Recorder(session.driver, { folder, video: true }, this.#clock);
+    this.#recording.add(() => recorder.stop());
+    this.#recording.add(session.listen(recorder));
+    // Listed now, so that the report has them even if the worker is killed.
+    if (settings.evidence === 'on') for (const name of [files.video, files.transcript]) this.#attachments.add(name);
   }
 
-  /** Saves what can be had only while the apps still run. */
+  /** Saves what can be had only while the apps still run, and ends the recording. */
   async saveLastState(): Promise<void> {
-    await this.#rig.context.interrupt();
-    if (this.#info.status === this.#info.expectedStatus || this.#info.status === 'skipped') return;
-    const { png, tree } = await describeFailure(this.#rig.session);
-    if (png) writeFileSync(this.#attach('failure.png', 'screenshot'), png);
-    writeFileSync(this.#attach('failure-tree.txt'), this.#secrets.redact(tree));
+    const saving = new Undo();
+    saving.add(() => this.#recording.run());
+    saving.add(async () => {
+      await this.#rig.context.interrupt();
+      if (!this.#failed) return;
+      const { png, tree } = await describeFailure(this.#rig.session);
+      if (png) this.#save('failure.png', png);
+      this.#save('failure-tree.txt', this.#secrets.redact(tree));
+    });
+    await saving.run();
   }
 
   /** Saves the rest. On a desktop that ends with the test, call it once the apps have ended, so that their output is whole. */
   saveOutput(): void {
-    this.#stopListening();
-    const { host, sentinel } = this.#rig;
-    const apps = host.launcher.launches.filter(({ oracle }) => !oracle);
-    const states = apps.flatMap((launch, index) =>
-      this.#saveApp(
-        launch,
-        `app-${index + 1}-${basename(launch.command)
-          .replace(/[^\w.-]/g, '_')
-          .slice(0, 40)}`,
+    const watches = this.#rig.sentinel.watches.splice(0);
+    if (!this.#failed && this.#settings.evidence !== 'on') return;
+    const apps = this.#apps.flatMap((launch, index) => this.#saveApp(launch, index + 1));
+    if (apps.length > 0)
+      this.#save(files.fixtureState, toJson({ version: formatVersion, apps } satisfies FixtureState));
+    this.#save('desktop.log', this.#secrets.redactOutput(readOutput(this.#rig.host.logFile)), this.#failed);
+    if (watches.length === 0) return;
+
+    // Keys that leaked may spell a secret.
+    const hideKey = this.#secrets.size > 0 ? { keysym: redacted, keycode: undefined } : {};
+    const events = watches
+      .flatMap((watch) => watch.events)
+      .map((event) => ({
+        version: formatVersion,
+        ...event,
+        ...this.#clock.ofEpoch(Number(event.time)),
+        ...(event.event === 'key' && hideKey),
+      }));
+    this.#save(files.sentinelEvents, toJsonLines(events));
+    this.#save(
+      files.observation,
+      this.#secrets.redact(`${watches.flatMap((watch) => watch.observation).join('\n')}\n`),
+    );
+  }
+
+  /** Call last, when all the desktop's processes are known. `troubled` says that saving or stopping has failed. */
+  seal(processes: OwnedProcesses, troubled: boolean): void {
+    const { evidence } = this.#settings;
+    const failed = this.#failed || troubled;
+    const recorded = evidence === 'on' || (evidence === 'retain-on-failure' && failed);
+    if (evidence !== 'off') this.#settleRecording(recorded, failed);
+    this.#save(files.processes, toJson(processes), false);
+    const manifest: Manifest = {
+      version: formatVersion,
+      test_id: this.#info.testId,
+      retry: this.#info.retry,
+      started: this.#clock.started,
+      recorded,
+      setting: settingOf(this.#settings, this.#info.config.shard),
+      files: digestsOf(
+        this.#folder,
+        this.#attachments.names.filter((name) => existsSync(join(this.#folder, name))),
       ),
-    );
-    if (states.length > 0)
-      this.#saveJson('fixture-state.json', { version: formatVersion, apps: states } satisfies z.output<
-        typeof fixtureState
-      >);
-    const log = this.#secrets.redactOutput(readOutput(host.logFile));
-    writeFileSync(
-      this.#info.status === this.#info.expectedStatus ? join(this.#folder, 'desktop.log') : this.#attach('desktop.log'),
-      log,
-    );
-
-    const watches = sentinel.watches.splice(0);
-    if (watches.length > 0) {
-      // Keys that leaked may spell a secret.
-      const hideKey = this.#secrets.size > 0 ? { keysym: redacted, keycode: undefined } : {};
-      const events = watches
-        .flatMap((watch) => watch.events)
-        .map((event) => ({ version: formatVersion, ...event, ...(event.event === 'key' && hideKey) }));
-      writeFileSync(this.#attach('sentinel-events.jsonl'), jsonLines(events));
-      writeFileSync(
-        this.#attach('desktop-observation.txt'),
-        this.#secrets.redact(`${watches.flatMap((watch) => watch.observation).join('\n')}\n`),
-      );
-    }
-    try {
-      this.#transcript.close();
-    } catch (error) {
-      throw new Error(`The transcript could not be written: ${messageOf(error)}`, { cause: error });
-    }
+    };
+    this.#save(files.manifest, toJson(manifest), false);
   }
 
-  /** Call once the desktop has stopped, when all its processes are known. */
-  saveProcesses(): void {
-    const record: z.output<typeof ownedProcesses> = { version: formatVersion, processes: this.#rig.host.processes };
-    writeFileSync(join(this.#folder, 'processes.json'), JSON.stringify(record));
+  get #failed(): boolean {
+    const { status } = this.#info;
+    return status !== 'skipped' && (status !== 'passed' || this.#info.expectedStatus !== 'passed');
   }
 
-  #saveApp(launch: Launch, name: string): z.output<typeof fixtureState>['apps'] {
+  get #apps(): Launch[] {
+    return this.#rig.host.launcher.launches.filter(({ oracle }) => !oracle);
+  }
+
+  /** Lists the recording's files in the report, or removes them. */
+  #settleRecording(keep: boolean, failed: boolean): void {
+    const present = filesIn(this.#folder);
+    const whole = [files.video, files.transcript, files.trajectory].filter((name) => present.includes(name));
+    const ofTurns = present.filter((name) => /^turn-\d+\//.test(name));
+    const turnOf = (name: string): string => name.split('/')[0]!;
+    const turns = [...new Set(ofTurns.map(turnOf))];
+    if (!keep) return [...whole, ...turns].forEach((name) => rmSync(join(this.#folder, name), { recursive: true }));
+    const shown = new Set(failed ? turns.slice(-turnsShownOnFailure) : turns);
+    for (const name of whole) this.#attachments.add(name);
+    for (const name of ofTurns) this.#attachments.add(name, shown.has(turnOf(name)));
+  }
+
+  #saveApp(launch: Launch, number: number): FixtureState['apps'] {
+    const program = basename(launch.command).replace(/[^\w.-]/g, '_');
+    const name = `app-${number}-${program.slice(0, 40)}`;
     const hide = (text: string): string => this.#secrets.redactOutput(text);
     for (const stream of ['stdout', 'stderr'] as const) {
       const output = readOutput(launch.files[stream], this.#earlier.get(launch.files[stream]));
-      if (output !== '') writeFileSync(this.#attach(`${name}.${stream}.txt`), hide(output));
+      if (output !== '') this.#save(`${name}.${stream}.txt`, hide(output));
     }
     const journal = new Journal(launch.files.journal);
     const { events, state } = mapStrings(journal.salvage(), hide);
     const problem = journal.problem();
-    if (events.length > 0) writeFileSync(this.#attach(`${name}.journal.jsonl`), jsonLines(events));
+    if (events.length > 0) this.#save(`${name}.journal.jsonl`, toJsonLines(events));
     return events.length > 0 || problem ? [{ command: hide(launch.command), state, problem }] : [];
   }
 
-  #saveJson(name: string, value: unknown): void {
-    writeFileSync(this.#attach(name), `${JSON.stringify(value, undefined, 2)}\n`);
+  #save(name: string, content: string | Buffer, shown = true): void {
+    writeFileSync(join(this.#folder, name), content);
+    this.#attachments.add(name, shown);
   }
-
-  /** Lists a file in the report, and gives its path. */
-  #attach(file: string, title?: string): string {
-    const path = join(this.#folder, file);
-    const contentType = contentTypes[file.split('.').at(-1)!] ?? 'text/plain';
-    // A hook and the test after it write to the same files.
-    if (!this.#info.attachments.some((attachment) => attachment.path === path)) {
-      this.#info.attachments.push({ name: title ?? relative(this.#info.outputDir, path), path, contentType });
-    }
-    return path;
-  }
-}
-
-function jsonLines(records: unknown[]): string {
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
 }

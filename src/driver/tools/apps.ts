@@ -81,6 +81,7 @@ export const appTools = {
           'app_not_found',
           `Process ${pid} was not launched here, so it is not ours to end. Close its window.`,
         );
+      await call.announce();
       await app.launch.end();
       // The display learns of an exit a moment after the kernel does.
       await call.backend.changes.until(
