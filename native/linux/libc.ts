@@ -1,12 +1,13 @@
 import { constants } from 'node:os';
 import koffi from 'koffi';
 import type { Exit } from '../../src/contract/processes';
+import { bind } from '../x11/libraries';
 
-const libc = koffi.load('libc.so.6');
-const prctl = libc.func('int prctl(int, unsigned long, unsigned long, unsigned long, unsigned long)');
-const waitid = libc.func('int waitid(int, int, void *, int)');
-const waitpid = libc.func('int waitpid(int, void *, int)');
-const memfdCreate = libc.func('int memfd_create(const char *, unsigned int)');
+const libc = 'libc.so.6';
+const prctl = bind<number>(libc, 'int prctl(int, unsigned long, unsigned long, unsigned long, unsigned long)');
+const waitid = bind<number>(libc, 'int waitid(int, int, void *, int)');
+const waitpid = bind<number>(libc, 'int waitpid(int, void *, int)');
+const memfdCreate = bind<number>(libc, 'int memfd_create(const char *, unsigned int)');
 
 const PR_SET_CHILD_SUBREAPER = 36;
 const P_ALL = 0;
@@ -37,7 +38,7 @@ export function collectChild(pid: number): Exit {
 
 /** A file in memory with no name: nothing is left behind however this process ends, and /dev/shm may be small. */
 export function createMemoryFile(): number {
-  const fd: number = memfdCreate('deskwright', MFD_CLOEXEC);
+  const fd = memfdCreate('deskwright', MFD_CLOEXEC);
   if (fd < 0) throw new Error(`memfd_create failed with errno ${koffi.errno()}`);
   return fd;
 }

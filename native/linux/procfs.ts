@@ -63,9 +63,23 @@ export function descendsFrom(pid: number, ancestor: number): boolean {
   return false;
 }
 
+function allProcesses(): ProcessStatus[] {
+  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && statusOf(Number(name))) || []);
+}
+
+/** The processes whose standard output or error is one of these files. */
+export function writersOf(files: string[]): ProcessStatus[] {
+  const inodeOf = (file: string): string | undefined => {
+    const status = unlessGone(() => statSync(file));
+    return status?.isFile() ? `${status.dev}:${status.ino}` : undefined;
+  };
+  const wanted = new Set<string | undefined>(files.flatMap((file) => inodeOf(file) ?? []));
+  return allProcesses().filter(({ pid }) => [1, 2].some((fd) => wanted.has(inodeOf(`/proc/${pid}/fd/${fd}`))));
+}
+
 /** Parents come before their children. */
 export function descendantsOf(ancestor: number): ProcessStatus[] {
-  const all = readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && statusOf(Number(name))) || []);
+  const all = allProcesses();
   const found = all.filter(({ parent }) => parent === ancestor);
   for (const { pid } of found) found.push(...all.filter(({ parent }) => parent === pid));
   return found;

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, cpSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Refusal } from '../contract/refusal';
+import { messageOf, Refusal } from '../contract/refusal';
+import { copyHomeTemplate } from './home-template';
 
 /** Sockets are made below it: their paths are limited to 107 bytes, and D-Bus addresses to a few characters. */
 export function temporaryBase(): string {
@@ -33,18 +34,14 @@ export class Folders {
   }
 
   create(homeTemplate: string | undefined): void {
-    // Not recursive, so that it fails on a folder that someone else has put there.
-    mkdirSync(this.root, { mode: 0o700 });
-    if (homeTemplate !== undefined) {
-      if (!statSync(homeTemplate, { throwIfNoEntry: false })?.isDirectory()) {
-        throw new Refusal(
-          'invalid_arguments',
-          `homeTemplate must be a folder, and ${homeTemplate} is not. Check the path.`,
-        );
-      }
-      // Links are followed, so that an app cannot write through one into the template.
-      cpSync(homeTemplate, this.home, { recursive: true, dereference: true });
+    try {
+      // Not recursive, so that it fails on a folder that someone else has put there.
+      mkdirSync(this.root, { mode: 0o700 });
+    } catch (error) {
+      const remedy = 'Set TMPDIR to a folder that you can write to.';
+      throw new Refusal('desktop_unavailable', `Cannot make the desktop's folder: ${messageOf(error)}. ${remedy}`);
     }
+    if (homeTemplate !== undefined) copyHomeTemplate(homeTemplate, this.home);
     for (const folder of [this.home, ...Object.values(this.xdg)]) {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       chmodSync(folder, 0o700);

@@ -41,7 +41,7 @@ export class ScopedLauncher implements Launcher {
     files.journal = resolve(cwd, env.DESKWRIGHT_JOURNAL!);
     const program = locate(command, env.PATH, cwd);
 
-    const scope = new ProcessScope(this.#folders.root);
+    const scope = new ProcessScope([this.#folders.root]);
     this.#scopes.push(scope);
     scope.changes.subscribe(this.#changes.notify);
     // Switches come last, since an Electron app takes its own arguments by position; but after "--" they are not read.

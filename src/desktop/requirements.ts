@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { type Library, load, x11Libraries } from '../../native/x11/libraries';
 import { Refusal } from '../contract/refusal';
@@ -34,9 +34,23 @@ export function program(name: string, from: string, onlyFor?: string): Requireme
   return { name, package: from, onlyFor, present: () => findProgram(name) !== undefined };
 }
 
-function dataFile(name: string, file: string, from: string): Requirement {
+function inDataFolders(file: string): string[] {
   const folders = [...(process.env.XDG_DATA_DIRS?.split(delimiter) ?? []), '/usr/local/share', '/usr/share'];
-  return { name, package: from, present: () => folders.some((folder) => existsSync(join(folder, file))) };
+  return folders.map((folder) => join(folder, file));
+}
+
+function dataFile(name: string, file: string, from: string): Requirement {
+  return { name, package: from, present: () => inDataFolders(file).some((path) => existsSync(path)) };
+}
+
+/** The folder of fonts is there on many a system that has none. */
+function holdsFont(folder: string): boolean {
+  return (
+    succeeds(() => accessSync(folder, constants.R_OK)) &&
+    readdirSync(folder, { withFileTypes: true }).some((entry) =>
+      entry.isDirectory() ? holdsFont(join(folder, entry.name)) : /\.(ttf|ttc|otf)$/i.test(entry.name),
+    )
+  );
 }
 
 export const compositorProgram = program('picom', 'picom', 'the compositor option');
@@ -56,10 +70,19 @@ export const sentinelRuntime: Requirement = {
 export const desktopRequirements: Requirement[] = [
   program('Xvfb', 'xvfb'),
   program('setxkbmap', 'x11-xkb-utils'),
+  program('xkbcomp', 'x11-xkb-utils'),
+  dataFile('the keyboard layouts', 'X11/xkb/rules/evdev', 'xkb-data'),
   program('openbox', 'openbox'),
   program('dbus-daemon', 'dbus'),
+  dataFile('the session bus configuration', 'dbus-1/session.conf', 'dbus'),
   dataFile('the accessibility bus', 'dbus-1/services/org.a11y.Bus.service', 'at-spi2-core'),
-  dataFile('a font', 'fonts', 'fonts-dejavu-core'),
+  dataFile(
+    'the GSettings schemas',
+    'glib-2.0/schemas/org.gnome.desktop.interface.gschema.xml',
+    'gsettings-desktop-schemas',
+  ),
+  { name: 'fontconfig', package: 'fontconfig', present: () => existsSync('/etc/fonts/fonts.conf') },
+  { name: 'a font', package: 'fonts-dejavu-core', present: () => inDataFolders('fonts').some(holdsFont) },
   ...Object.entries(x11Libraries).map(([name, from]) => ({
     name,
     package: from,

@@ -15,8 +15,9 @@ export class Services {
   readonly #changes: Changes;
   readonly #lasting = new Map<number, string>();
 
-  constructor(folders: Folders, changes: Changes) {
-    this.scope = new ProcessScope(folders.root);
+  /** `otherFiles` are those that the programs make outside the desktop's folder. */
+  constructor(folders: Folders, changes: Changes, otherFiles: string[]) {
+    this.scope = new ProcessScope([folders.root, ...otherFiles]);
     this.logFile = folders.path('desktop.log');
     this.#changes = changes;
     this.scope.changes.subscribe(changes.notify);
@@ -24,6 +25,7 @@ export class Services {
 
   /** Which lasting program has ended, if one has. */
   get fault(): string | undefined {
+    if (this.scope.lost) return 'its guardian process has died';
     for (const [pid, command] of this.#lasting) {
       const exit = this.scope.exitOf(pid);
       if (exit) return `${command} ${describeExit(exit)}`;

@@ -8,11 +8,13 @@ import { Changes } from '../contract/changes';
 import type { DesktopHost, DesktopSettings } from '../contract/desktop';
 import { Refusal } from '../contract/refusal';
 import { Undo } from '../contract/undo';
+import { Guardian } from '../process/guardian';
+import { reserveDisplayNumber, socketOfDisplay } from './display-number';
 import { privateEnvironment } from './environment';
 import { Folders } from './folders';
 import { ScopedLauncher } from './launcher';
 import { openboxConfiguration } from './openbox';
-import { assertPresent, compositorProgram, desktopRequirements } from './requirements';
+import { assertLinux, assertPresent, compositorProgram, desktopRequirements } from './requirements';
 import { Services } from './services';
 
 const graceMs = 1000;
@@ -21,11 +23,16 @@ const graceMs = 1000;
 export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost> {
   const closing = new Undo();
   return closing.unlessFails(async () => {
+    assertLinux();
+    // A first guardian starts while the libraries load.
+    Guardian.prepare();
     assertPresent([...desktopRequirements, ...(settings.compositor ? [compositorProgram] : [])]);
     const changes = new Changes();
     const folders = new Folders();
-    const services = new Services(folders, changes);
-    closing.add(() => services.scope.end(graceMs, { withFolder: true }));
+    const number = await reserveDisplayNumber(closing);
+    // A server that is killed leaves its socket.
+    const services = new Services(folders, changes, [socketOfDisplay(number)]);
+    closing.add(() => services.scope.end(graceMs, { withFiles: true }));
     folders.create(settings.homeTemplate);
 
     const cookie = randomBytes(16);
@@ -36,11 +43,11 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${folders.path('run/bus')}`,
     };
     const { width, height } = settings.desktopSize;
-    // With -displayfd the server picks a free number itself, so desktops that start together cannot collide.
+    // With -displayfd the server says when it is ready, and makes no lock file.
     const server = ['-displayfd', '3', '-auth', env.XAUTHORITY!, '-nolisten', 'tcp', '-noreset', '-s', '0'];
     const display = services
-      .startAndListen('Xvfb', [...server, '-screen', '0', `${width}x${height}x24`, '-dpi', '96'], env)
-      .then((number) => (env.DISPLAY = `:${number}`));
+      .startAndListen('Xvfb', [`:${number}`, ...server, '-screen', '0', `${width}x${height}x24`, '-dpi', '96'], env)
+      .then(() => (env.DISPLAY = `:${number}`));
 
     const startBuses = async (): Promise<{ accessibility: AtspiBackend; address: string }> => {
       const address = `--address=${env.DBUS_SESSION_BUS_ADDRESS}`;

@@ -9,15 +9,15 @@ import { descendantsOf, identify, signalProcess } from '../../native/linux/procf
 import { Changes } from '../contract/changes';
 import type { ProcessIdentity } from '../contract/processes';
 import { Progress } from '../contract/progress';
-import { removeFolder } from './remove-folder';
 import type { Command, Order, Report } from './guardian-protocol';
+import { removeFiles } from './remove-files';
 
 const orphanedGraceMs = 500;
 const killWaitMs = 10_000;
 
 const started = new Set<number>();
 const exits = new Changes();
-let folder: string | undefined;
+let files: string[] = [];
 
 function report(message: Report): void {
   // A failed send means that the owner is gone, and 'disconnect' deals with that.
@@ -79,18 +79,18 @@ async function endAll(graceMs: number): Promise<ProcessIdentity[]> {
 
 async function outliveOwner(): Promise<void> {
   await endAll(orphanedGraceMs);
-  // The owner's other guardians remove it too, each after its own processes have stopped writing there.
-  if (folder) removeFolder(folder);
+  // The owner's other guardians remove the desktop's folder too, each after its own processes have stopped writing there.
+  removeFiles(files);
   process.exit();
 }
 
 async function obey(order: Order): Promise<void> {
   if (order.type === 'start') start(order.id, order);
-  else if (order.type === 'guard') folder = order.folder;
+  else if (order.type === 'guard') files = order.files;
   else {
     const processes = await endAll(order.graceMs);
-    if (folder && order.removeFolder) removeFolder(folder);
-    folder = undefined;
+    if (order.removeFiles) removeFiles(files);
+    files = [];
     report({ type: 'ended', processes });
   }
 }

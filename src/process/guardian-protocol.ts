@@ -14,9 +14,9 @@ export interface Command {
 
 export type Order =
   | ({ type: 'start'; id: number } & Command)
-  /** The folder to remove if the owner dies. */
-  | { type: 'guard'; folder: string }
-  | { type: 'end'; graceMs: number; removeFolder: boolean };
+  /** The files and folders to remove if the owner dies. */
+  | { type: 'guard'; files: string[] }
+  | { type: 'end'; graceMs: number; removeFiles: boolean };
 
 export type Report =
   | { type: 'started'; id: number; identity: ProcessIdentity }

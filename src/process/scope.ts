@@ -1,11 +1,11 @@
-import { descendantsOf, descendsFrom, identify, isAlive, signalProcess } from '../../native/linux/procfs';
+import { descendantsOf, descendsFrom, identify, isAlive, signalProcess, writersOf } from '../../native/linux/procfs';
 import { Changes } from '../contract/changes';
 import type { Exit, ProcessIdentity } from '../contract/processes';
 import { Progress } from '../contract/progress';
 import { Refusal } from '../contract/refusal';
 import { Guardian } from './guardian';
 import type { Command, Report } from './guardian-protocol';
-import { removeFolder } from './remove-folder';
+import { removeFiles } from './remove-files';
 
 const guardianAnswerMs = 20_000;
 
@@ -18,25 +18,32 @@ export class ProcessScope {
   readonly #announcements = new Map<number, string>();
   readonly #exits = new Map<number, Exit>();
   readonly #known = new Map<number, ProcessIdentity>();
-  readonly #folder: string;
+  readonly #files: string[];
+  readonly #outputs = new Set<string>();
   #nextId = 0;
   #state: 'running' | 'empty' | 'ended' | 'lost' = 'empty';
   #ending: Promise<void> | undefined;
 
-  /** `folder` is removed if the owner dies while the scope is open. */
-  constructor(folder: string) {
-    this.#folder = folder;
+  /** `files`, which may be folders, are removed if the owner dies while the scope is open. */
+  constructor(files: string[]) {
+    this.#files = files;
     this.#guardian.onReport = (report) => this.#take(report);
     this.#guardian.onGone = () => {
-      this.#state = 'lost';
+      // Nothing would end these processes if the owner died too, so they end now.
+      this.#killWithoutGuardian();
       this.changes.notify();
     };
-    this.#guardian.send({ type: 'guard', folder });
+    this.#guardian.send({ type: 'guard', files });
   }
 
   /** Whether no process is left. */
   get empty(): boolean {
     return this.#state === 'lost' ? !this.processes.some(isAlive) : this.#state !== 'running';
+  }
+
+  /** Whether its guardian has died. */
+  get lost(): boolean {
+    return this.#state === 'lost';
   }
 
   /** Every process that the scope is known to have held. */
@@ -48,6 +55,7 @@ export class ProcessScope {
   async start(command: Command): Promise<number> {
     if (this.#ending) throw new Refusal('aborted', `${command.command} was not started: its desktop has stopped.`);
     const id = this.#nextId++;
+    this.#outputs.add(command.stdout).add(command.stderr);
     this.#guardian.send({ type: 'start', id, ...command });
     const answer = await this.#fromGuardian(() => this.#answers.get(id));
     if (!answer) throw new Refusal('desktop_unavailable', `The guardian process did not start ${command.command}.`);
@@ -72,28 +80,32 @@ export class ProcessScope {
   }
 
   /** Asks every process to end, kills what is left after `graceMs`, and resolves when all are gone. */
-  end(graceMs: number, { withFolder = false } = {}): Promise<void> {
-    return (this.#ending ??= this.#end(graceMs, withFolder));
+  end(graceMs: number, { withFiles = false } = {}): Promise<void> {
+    return (this.#ending ??= this.#end(graceMs, withFiles));
   }
 
   async #end(graceMs: number, remove: boolean): Promise<void> {
-    this.#guardian.send({ type: 'end', graceMs, removeFolder: remove });
+    this.#guardian.send({ type: 'end', graceMs, removeFiles: remove });
     if (await this.#fromGuardian(() => this.#state === 'ended' || undefined)) {
       this.#guardian.release();
     } else {
-      await this.#endWithoutGuardian();
-      if (remove) removeFolder(this.#folder);
+      await this.changes.until(new Progress(guardianAnswerMs), () => {
+        this.#killWithoutGuardian();
+        return this.empty || undefined;
+      });
+      if (remove) removeFiles(this.#files);
     }
   }
 
-  async #endWithoutGuardian(): Promise<void> {
-    for (const { pid } of this.processes.filter(isAlive).flatMap((known) => descendantsOf(known.pid))) {
+  /** An orphan no longer descends from anything of ours, but it still writes to the output that it inherited. */
+  #killWithoutGuardian(): void {
+    this.#state = 'lost';
+    const roots = [...this.processes.filter(isAlive), ...writersOf([...this.#outputs])];
+    for (const { pid } of roots.flatMap((root) => [root, ...descendantsOf(root.pid)])) {
       const identity = identify(pid);
       if (identity) this.#known.set(pid, identity);
     }
     for (const { pid, start_time } of this.processes) signalProcess({ pid, startTime: start_time }, 'SIGKILL');
-    this.#state = 'lost';
-    await this.changes.until(new Progress(guardianAnswerMs), () => this.empty || undefined);
   }
 
   async #fromGuardian<T>(answer: () => T | undefined): Promise<T | undefined> {
