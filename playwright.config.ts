@@ -10,6 +10,7 @@ export default defineConfig({
     ['list'],
     ['html', { outputFolder: 'artifacts/report', open: 'never' }],
     ['json', { outputFile: 'artifacts/results.json' }],
+    ['deskwright/reporter'],
   ],
   // The build is plain JavaScript already.
   build: { external: ['**/dist/**'] },

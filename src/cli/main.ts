@@ -21,6 +21,26 @@ program
   .option('--dry-run', 'print the commands without running them')
   .action(async (options: { dryRun?: boolean }) => (await import('./install-deps.js')).installDeps(options));
 
+program
+  .command('verify')
+  .description('prove on this machine that input is delivered, and leave a directory of evidence')
+  .argument('[kind]', 'the kind of desktop', 'x11')
+  .option('--grep <pattern>', 'run the cells whose ids match, in place of the short set')
+  .option('--all', 'run the whole matrix')
+  .option('--compositor', 'run with picom')
+  .option('--require-electron', 'fail if Electron is not installed, in place of leaving its cells out')
+  .option('--commit <hash>', 'fail unless this Deskwright was made from that commit')
+  .option('--deadline <seconds>', 'stop after this long (default: 120, and 10 for each cell)')
+  .option('--workers <count>', 'cells to run at once (default: one for each core, up to 4)')
+  .option('--output <folder>', 'where the run gets its directory (default: artifacts)')
+  .action(async (kind: string, options: object) => (await import('./verify/index.js')).verify({ kind, ...options }));
+
+program
+  .command('check')
+  .description('check that a run passed and that its evidence is whole; changes nothing')
+  .argument('<dir>', 'the directory that the run printed after "Evidence:"')
+  .action(async (directory: string) => (await import('./check.js')).check(directory));
+
 program.parseAsync().catch((error: unknown) => {
   console.error(`deskwright: ${messageOf(error)}`);
   process.exitCode = 1;

@@ -44,6 +44,8 @@ export interface DesktopHost {
   readonly home: string;
   /** The environment in which a program opens on this desktop. */
   readonly env: Readonly<Record<string, string>>;
+  /** Where the desktop's apps publish their trees. */
+  readonly accessibilityAddress: string;
   /** The file that holds the output of the desktop's own programs. */
   readonly logFile: string;
   /** Every process that the desktop and its launches are known to have held. */

@@ -71,6 +71,7 @@ export const trajectory = z.object({
   duration_ms: z.number(),
   screen: z.object({ width: z.int(), height: z.int() }),
   video: z.literal(files.video).optional(),
+  video_ms: z.number().optional().describe('The offset of its last frame.'),
   turns: z.array(turnSummary),
   omitted_turns: z.int(),
   error: z.string().optional(),

@@ -22,6 +22,9 @@ export const laneFiles = {
   permissions: 'check_permissions.json',
 } as const;
 
+/** Holds a folder for each case, with one for each attempt in it. */
+export const casesFolder = 'cases';
+
 /** The folder of the preflight's own recording and processes. */
 export const preflightFolder = 'preflight';
 

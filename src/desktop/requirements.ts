@@ -60,12 +60,29 @@ export const videoEncoder = program('ffmpeg', 'ffmpeg', "video, unless the optio
 /** Debian's own Python, which another on the PATH must not stand in for: it alone is sure to find python3-tk. */
 export const systemPython = '/usr/bin/python3';
 
+/** A test of presence: whether that Python runs `code` without an error. */
+export function pythonCode(code: string): () => boolean {
+  return () => spawnSync(systemPython, ['-c', code], { timeout: 10_000 }).status === 0;
+}
+
 export const sentinelRuntime: Requirement = {
   name: 'tkinter',
   package: 'python3-tk',
   onlyFor: 'the sentinel fixture',
-  present: () => spawnSync(systemPython, ['-c', 'import _tkinter'], { timeout: 10_000 }).status === 0,
+  present: pythonCode('import _tkinter'),
 };
+
+/** What a Python program needs to use the library `name` through GObject introspection. */
+export function introspection(name: string, version: string, from: string): Requirement[] {
+  const onlyFor = 'the fixture app of deskwright verify';
+  const library = `import gi; gi.require_version('${name}', '${version}')`;
+  return [
+    { name: 'PyGObject', package: 'python3-gi-cairo', onlyFor, present: pythonCode('import gi._gi_cairo') },
+    { name: `${name} ${version} for Python`, package: from, onlyFor, present: pythonCode(library) },
+  ];
+}
+
+export const gtk3Runtime = introspection('Gtk', '3.0', 'gir1.2-gtk-3.0');
 
 export const desktopRequirements: Requirement[] = [
   program('Xvfb', 'xvfb'),
@@ -90,7 +107,13 @@ export const desktopRequirements: Requirement[] = [
   })),
 ];
 
-export const allRequirements = [...desktopRequirements, compositorProgram, sentinelRuntime, videoEncoder];
+export const allRequirements = [
+  ...desktopRequirements,
+  compositorProgram,
+  sentinelRuntime,
+  videoEncoder,
+  ...gtk3Runtime,
+];
 
 export const installRemedy = 'Run: npx deskwright install-deps';
 

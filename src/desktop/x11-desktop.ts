@@ -80,6 +80,7 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       launcher,
       home: folders.home,
       env: Object.freeze({ ...env }),
+      accessibilityAddress: address,
       logFile: services.logFile,
       get processes() {
         return [...services.scope.processes, ...launcher.processes];

@@ -40,6 +40,7 @@ export class Recorder implements Recording {
   readonly #settling: Turn[] = [];
   readonly #pointer: PointerMark[] = [];
   #lastRefusal: string | undefined;
+  #videoMs: number | undefined;
   #grabs = 0;
   #failure: unknown;
   #stopped: ReturnType<Recording['stop']> | undefined;
@@ -127,7 +128,9 @@ export class Recorder implements Recording {
     await send({});
     await this.started;
     this.#encoder?.assertRunning();
-    await send({ frame: this.#frame(true) });
+    const frame = this.#frame(true);
+    this.#videoMs = this.#encoder && frame.offsetMs;
+    await send({ frame });
     await this.#encoder?.finish(progress);
   }
 
@@ -164,7 +167,7 @@ export class Recorder implements Recording {
     });
   }
 
-  #frame(last: boolean): Order['frame'] {
+  #frame(last: boolean): NonNullable<Order['frame']> {
     return { offsetMs: this.#clock.offsetOf(performance.now()), pointer: this.#pointer.splice(0), last };
   }
 
@@ -175,6 +178,7 @@ export class Recorder implements Recording {
       duration_ms: this.#clock.offsetOf(performance.now()),
       screen: this.#driver.backend.windows.screen,
       video: this.#encoder && files.video,
+      video_ms: this.#videoMs,
       turns: this.#turns.summaries.toSorted((a, b) => a.turn.localeCompare(b.turn, 'en', { numeric: true })),
       omitted_turns: this.#turns.omitted,
       error: this.#failure === undefined ? undefined : messageOf(this.#failure),

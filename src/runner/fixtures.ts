@@ -46,7 +46,8 @@ function settingsOf(options: Record<string, unknown>, { config }: Pick<WorkerInf
 const option = { option: true, box: true } as const;
 const defaults = testOptions.parse({});
 
-const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
+/** @internal */
+export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
   desktopKind: [defaults.desktopKind, option],
   desktopSize: [defaults.desktopSize, option],
   keyboardLayout: [defaults.keyboardLayout, option],

@@ -16,7 +16,8 @@ export class Rig {
   readonly desktop: Desktop;
   readonly sentinel: Sentinel;
 
-  static async start({ delivery, actionTimeout, evidence: _, ...desktopOptions }: TestSettings): Promise<Rig> {
+  static async start(settings: TestSettings): Promise<Rig> {
+    const { delivery, actionTimeout, evidence: _evidence, ...desktopOptions } = settings;
     const rig = new Rig(await startDesktop(desktopOptions));
     rig.configure({ delivery, actionTimeout });
     return rig;

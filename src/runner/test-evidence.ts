@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { TestInfo } from '@playwright/test';
 import { files, type FixtureState, formatVersion, type Manifest, type OwnedProcesses } from '../contract/evidence';
 import type { Launch } from '../contract/processes';
+import { annotations } from '../contract/run';
 import { mapStrings, redacted, type Secrets } from '../contract/secrets';
 import { Undo } from '../contract/undo';
 import { readOutput } from '../evidence/app-output';
@@ -102,6 +104,7 @@ export class TestEvidence {
     const { evidence } = this.#settings;
     const failed = this.#failed || troubled;
     const recorded = evidence === 'on' || (evidence === 'retain-on-failure' && failed);
+    this.#redactErrors();
     if (evidence !== 'off') this.#settleRecording(recorded, failed);
     this.#save(files.processes, toJson(processes), false);
     const manifest: Manifest = {
@@ -126,6 +129,16 @@ export class TestEvidence {
 
   get #apps(): Launch[] {
     return this.#rig.host.launcher.launches.filter(({ oracle }) => !oracle);
+  }
+
+  /** Reporters write the test's errors down, and a failed comparison may quote a secret. */
+  #redactErrors(): void {
+    if (this.#secrets.size === 0) return;
+    // The colours of a diff would split it.
+    const hide = (text: string): string => this.#secrets.redact(stripVTControlCharacters(text));
+    for (const error of this.#info.errors) Object.assign(error, mapStrings({ ...error }, hide));
+    for (const note of this.#info.annotations)
+      if (note.type === annotations.environment) note.description = hide(note.description!);
   }
 
   /** Lists the recording's files in the report, or removes them. */

@@ -1,0 +1,129 @@
+import { files } from '../../contract/evidence';
+import type { EnvironmentRecord, ResultRecord } from '../../contract/run';
+import { shorten } from '../../contract/text';
+
+interface Run {
+  id: string;
+  results: ResultRecord[];
+  environment: EnvironmentRecord[];
+  errors: string[];
+}
+
+/** Text from a test or an app, as one line that Markdown and HTML make nothing of. */
+export function plain(text: string): string {
+  const line = shorten(text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim(), 300);
+  const entities: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
+  return line.replace(
+    /[<>&]|[\\`*[\]|~#$@!]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi,
+    (mark) => entities[mark] ?? `\\${mark}`,
+  );
+}
+
+export function table(head: string[], rows: (string | number)[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+}
+
+function groupBy(results: ResultRecord[], keyOf: (result: ResultRecord) => string): [string, ResultRecord[]][] {
+  const groups = new Map<string, ResultRecord[]>();
+  for (const result of results) groups.set(keyOf(result), [...(groups.get(keyOf(result)) ?? []), result]);
+  return [...groups];
+}
+
+const count = (results: ResultRecord[], status: ResultRecord['test_status'], seen?: string): number =>
+  results.filter(
+    ({ test_status, observed_behavior }) => test_status === status && observed_behavior === (seen ?? observed_behavior),
+  ).length;
+
+export function tallyOf(results: ResultRecord[]): string {
+  const broken = count(results, 'environment_error');
+  const others = [`${count(results, 'skip')} skipped`, `${broken} stopped by the environment`].filter(
+    (part) => !part.startsWith('0 '),
+  );
+  return [`${count(results, 'pass')} passed`, `${count(results, 'fail')} failed`, ...others].join(', ');
+}
+
+/** For each app and delivery, how many cells were delivered, refused as declared, or neither. */
+export function countsTable(cells: ResultRecord[]): string {
+  const row = (name: string, delivery: string, group: ResultRecord[]): (string | number)[] => [
+    name,
+    delivery,
+    group.length,
+    count(group, 'pass', 'delivered'),
+    count(group, 'pass', 'refused'),
+    group.length - count(group, 'pass'),
+  ];
+  const rows = [...groupBy(cells, appOf), ['**All**', cells] as [string, ResultRecord[]]].flatMap(([name, ofApp]) =>
+    groupBy(ofApp, ({ delivery }) => delivery!).map(([delivery, group]) => row(name, delivery, group)),
+  );
+  return table(['App', 'Delivery', 'Cells', 'Delivered', 'Refused', 'Failed or not run'], rows);
+}
+
+function appOf({ app, project }: ResultRecord): string {
+  return plain(project ? `${app} (${project})` : app!);
+}
+
+function verdictOf(result: ResultRecord): string {
+  const { test_status, observed_behavior, refusal_code, violated_oracles, attempts } = result;
+  const details = violated_oracles?.join(', ') ?? refusal_code;
+  const seen = result.action === undefined ? '' : plain(`${observed_behavior}${details ? `: ${details}` : ''}`);
+  const retried = attempts.length > 1 ? `, at attempt ${attempts.length}` : '';
+  if (test_status === 'pass') return `${seen || 'pass'}${retried}`;
+  return `**${test_status}**${seen && ` (${seen})`}${retried}`;
+}
+
+const link = (text: string, path: string | undefined): string => (path ? `[${text}](${path})` : text);
+
+function matrixTable(cells: ResultRecord[]): string {
+  const modeOf = ({ targeting, delivery }: ResultRecord): string => `${targeting} ${delivery}`;
+  const modes = [...new Set(cells.map(modeOf))].sort();
+  const rows = groupBy(cells, (cell) => `${appOf(cell)} | ${plain(cell.action!)}`).map(([name, group]) => [
+    name,
+    ...modes.map((mode) =>
+      group
+        .filter((cell) => modeOf(cell) === mode)
+        .map((cell) => link(verdictOf(cell), cell.evidence && `${cell.evidence}/`))
+        .join(', '),
+    ),
+  ]);
+  return table(['App', 'Action', ...modes], rows);
+}
+
+function testsTable(tests: ResultRecord[]): string {
+  const rows = tests.map((test) => [
+    plain(test.title),
+    verdictOf(test),
+    (test.duration_ms / 1000).toFixed(1),
+    test.attempts.flatMap(({ retry, folder }) => (folder ? link(`attempt ${retry + 1}`, `${folder}/`) : [])).join(', '),
+  ]);
+  return table(['Test', 'Result', 'Seconds', 'Evidence'], rows);
+}
+
+export function summarize({ id, results, environment, errors }: Run): string {
+  const cells = results.filter(({ action }) => action !== undefined);
+  const tests = results.filter(({ action }) => action === undefined);
+  const notes = environment.flatMap((each) => (each.status === 'ready' ? [] : [each]));
+  const failures = results.filter(({ test_status }) => test_status === 'fail');
+  const troubles = [...notes.filter(({ status }) => status === 'error').map(({ message }) => message), ...errors];
+  const good =
+    count(results, 'pass') > 0 && troubles.length + failures.length + count(results, 'environment_error') === 0;
+  const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');
+  const sections: [title: string, body: string | false][] = [
+    ['Problems of the run', list(troubles.map(plain))],
+    ['Left out', list(notes.filter(({ status }) => status === 'absent').map(({ message }) => plain(message)))],
+    [
+      'Failures',
+      list(
+        failures.map(
+          ({ case_id, evidence, error }) => `${link(case_id, evidence && `${evidence}/`)}: ${plain(error ?? '')}`,
+        ),
+      ),
+    ],
+    ['Cells', cells.length > 0 && `${countsTable(cells)}\n\n${matrixTable(cells)}`],
+    ['Tests', tests.length > 0 && testsTable(tests)],
+  ];
+  return `${[
+    `# ${id}: ${good ? 'passed' : 'FAILED'}`,
+    `${tallyOf(results)}. \`deskwright check\` says whether the evidence is whole. A linked folder holds \`${files.video}\`, \`${files.transcript}\` and the turns.`,
+    ...sections.flatMap(([title, body]) => (body ? [`## ${title}`, body] : [])),
+  ].join('\n\n')}\n`;
+}

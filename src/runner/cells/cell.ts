@@ -1,0 +1,96 @@
+import { Progress } from '../../contract/progress';
+import { messageOf } from '../../contract/refusal';
+import { annotations, type CellFacts } from '../../contract/run';
+import type { App } from '../../locators/app';
+import type { Desktop } from '../../locators/desktop';
+import type { Driver } from '../../locators/typed-driver';
+import type { Journal } from '../../oracles/journal';
+import type { Attempt } from '../attempt';
+import { withInternals } from '../fixtures';
+import type { Rig } from '../rig';
+import { atCallerOf } from './at-caller';
+import { type CellDeclaration, factsOf } from './declaration';
+import { controlNames, isFixture, launchFixture } from './fixture-apps';
+import { type Target, Targets } from './targets';
+import { Judge } from './verdict';
+
+const effectMs = 3000;
+
+export interface CellContext<Targeting = CellFacts['targeting']> {
+  driver: Driver;
+  /** Aims at a control, named by its accessible name, its test id, or its id in the journal's `layout`. */
+  target: (name: string) => Promise<Target<Targeting>>;
+  journal: Journal;
+  app: App;
+  desktop: Desktop;
+}
+
+export type CellBody<Targeting = CellFacts['targeting']> = (context: CellContext<Targeting>) => Promise<void>;
+
+/**
+ * Declares a test of one action on one app, with one targeting and one delivery. It passes only if what is observed is
+ * what it expects: a refusal never passes for delivery, nor the reverse.
+ */
+export function cell<Targeting extends CellFacts['targeting']>(
+  declaration: CellDeclaration<Targeting>,
+  body: CellBody<Targeting>,
+): void {
+  const facts = factsOf(declaration);
+  if (typeof body !== 'function') throw new Error(`The cell ${facts.cell_id} has no body. Pass an async function.`);
+  const tag = [declaration.tag ?? [], facts.upstream ? `@${facts.upstream.replace(/\s+/g, '-')}` : []].flat();
+  const details = { tag, annotation: { type: annotations.cell, description: JSON.stringify(facts) } };
+  const test: Parameters<typeof withInternals>[2] = ({ _deskwrightAttempt: attempt, _deskwrightRig: rig }) =>
+    run(attempt, rig, declaration.app, facts, body as CellBody);
+  atCallerOf(cell)(withInternals, facts.cell_id, details, test);
+}
+
+async function launch(attempt: Attempt, desktop: Desktop, app: CellDeclaration['app']): Promise<App> {
+  try {
+    if (isFixture(app)) return await launchFixture(desktop, app);
+    if (typeof app === 'string') return await desktop.launch(app);
+    const { command, name: _name, ...options } = app;
+    return await desktop.launch(command, options);
+  } catch (error) {
+    attempt.blameEnvironment(messageOf(error));
+    throw error;
+  }
+}
+
+async function run(
+  attempt: Attempt,
+  rig: Rig,
+  launched: CellDeclaration['app'],
+  facts: CellFacts,
+  body: CellBody,
+): Promise<void> {
+  const { desktop, session, sentinel } = rig;
+  const app = await launch(attempt, desktop, launched);
+  const { journal } = app;
+  const judge = new Judge(facts, journal);
+  const targets = new Targets(rig.context, app, facts, isFixture(launched) ? controlNames : {});
+  session.delivery = facts.delivery;
+  session.listen(judge);
+  session.listen(targets);
+
+  const target = (name: string): Promise<Target> =>
+    rig.context.step(`Find the target ${name}`, () => targets.find(name));
+  const act = async (): Promise<void> => {
+    await body({ driver: desktop.driver, target, journal, app, desktop });
+    await judge.awaitEffect(new Progress(effectMs));
+  };
+  const thrown = await (facts.delivery === 'background' ? sentinel.guard(act) : act()).then(
+    () => undefined,
+    (error: unknown) => ({ error }),
+  );
+  if (facts.expected !== 'delivered') await letRead(rig, app);
+  const { outcome, failure } = judge.judge(thrown);
+  attempt.info.annotations.push({ type: annotations.outcome, description: JSON.stringify(outcome) });
+  if (outcome.violated_oracles?.includes('availability')) attempt.blameEnvironment(messageOf(failure));
+  if (failure !== undefined) throw failure;
+}
+
+/** An app that has read its queue has journalled whatever reached it, even of a call that said it sent nothing. */
+async function letRead({ session: { driver } }: Rig, { pid }: App): Promise<void> {
+  const [window] = (await driver.scene()).of(driver.apps.require(pid));
+  if (window) await driver.backend.windows.acknowledge(window, new Progress(effectMs));
+}

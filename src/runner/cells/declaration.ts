@@ -1,0 +1,40 @@
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { type CellFacts, cellFacts } from '../../contract/run';
+import { slugOf } from '../../contract/text';
+import { validate } from '../../contract/validation';
+import { type LaunchOptions, launchOptions } from '../../locators/options';
+import type { FixtureName } from './fixture-apps';
+
+export interface CellDeclaration<Targeting = CellFacts['targeting']> {
+  /** A fixture app, a program, or a launch. `name` stands for it in the cell's id. */
+  app: FixtureName | (string & {}) | ({ command: string; name?: string } & LaunchOptions);
+  action: string;
+  /** By an element's token, or by a pixel. */
+  targeting: Targeting;
+  /** In the background, the cell runs under the sentinel. */
+  delivery: CellFacts['delivery'];
+  expected: CellFacts['expected'];
+  /** The report that the cell is about, such as `trycua/cua#3761`. `--grep` finds it. */
+  upstream?: string;
+  /** Playwright's tags. */
+  tag?: string | string[];
+}
+
+const word = z.string().min(1);
+const declaration = z.strictObject({
+  ...cellFacts.pick({ targeting: true, delivery: true, expected: true, upstream: true }).shape,
+  app: z.union(
+    [word, launchOptions.extend({ command: word, name: word.optional() })],
+    'expected a name, or { command, args }',
+  ),
+  action: word,
+  tag: z.union([word, z.array(word)]).optional(),
+});
+
+export function factsOf(given: CellDeclaration): CellFacts {
+  const { app, action, targeting, delivery, expected, upstream } = validate(declaration, given, 'cell');
+  const name = typeof app === 'string' ? basename(app) : (app.name ?? basename(app.command));
+  const cell_id = ['linux', slugOf(name), slugOf(action), targeting, delivery].join('-');
+  return { cell_id, app: name, action, targeting, delivery, expected, upstream };
+}
