@@ -170,7 +170,11 @@ export class Node implements AxNode {
     const toggle = this.nativeRole === 'toggle button';
     const on = this.is('checked') || (toggle && this.is('pressed'));
     // GTK 3 never calls a notebook's tab sensitive, and GTK 4 calls nothing enabled.
-    const sensitive = this.is('sensitive') || this.is('enabled');
+    // Chromium calls a read-only field neither.
+    const sensitive =
+      this.is('sensitive') ||
+      this.is('enabled') ||
+      (Boolean(this.app.traits.web) && this.is('readOnly') && role === 'textbox');
     return {
       enabled: sensitive && !(this.app.traits.disabledByParent && this.parent?.states.enabled === false),
       focused: this.is('focused'),

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Refusal } from './refusal';
 
 const longestTimerMs = 2 ** 31 - 1;
@@ -62,6 +63,13 @@ export class Progress {
     const until = this.renewed(ms);
     while (!until.expired) await until.race(new Promise<never>(() => {}), () => {});
   }
+}
+
+/** A controller for the many waits of one client, which would otherwise trip Node's warning of a listener leak. */
+export function sharedAbort(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
 }
 
 function aborted(): Refusal {

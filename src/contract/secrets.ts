@@ -27,7 +27,10 @@ export class Secrets {
   redactOutput(text: string): string {
     if (this.size === 0) return text;
     if ([...this.#values].some((value) => text !== '' && value.startsWith(text))) return redacted;
-    return text.replace((this.#patterns.partial ??= patternOf([...this.#values].flatMap(prefixesOf))), redacted);
+    return text.replace(
+      (this.#patterns.partial ??= patternOf([...this.#values], [...this.#values].flatMap(prefixesOf))),
+      redacted,
+    );
   }
 }
 
@@ -41,11 +44,17 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
 
 function prefixesOf(value: string): string[] {
   const characters = Array.from(value).slice(0, 128);
-  return [value, ...characters.map((_, index) => characters.slice(0, index + 1).join('')).slice(shortestPrefix - 1)];
+  return characters.map((_, index) => characters.slice(0, index + 1).join('')).slice(shortestPrefix - 1);
+}
+
+/** A prefix counts only where it stands alone, not inside a word. What has been redacted once stays as it is. */
+function patternOf(values: string[], prefixes: string[] = []): RegExp {
+  const alone = prefixes.length > 0 ? [`(?<![a-zA-Z\\d])(?:${anyOf(prefixes)})(?![a-zA-Z\\d])`] : [];
+  return new RegExp(['\\[redacted\\]', anyOf(values), ...alone].join('|'), 'g');
 }
 
 /** Each value as it is, and as JSON and URLs spell it. The longest is tried first. */
-function patternOf(values: string[]): RegExp {
+function anyOf(values: string[]): string {
   const spellings = values.flatMap((value) => {
     const json = JSON.stringify(value).slice(1, -1);
     const ascii = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -60,6 +69,5 @@ function patternOf(values: string[]): RegExp {
   const escaped = [...new Set(spellings)]
     .sort((a, b) => b.length - a.length)
     .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  // What has been redacted once stays as it is.
-  return new RegExp(['\\[redacted\\]', ...escaped].join('|'), 'g');
+  return escaped.join('|');
 }

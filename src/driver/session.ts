@@ -1,5 +1,5 @@
 import type { CallListener, CallStart } from '../contract/listener';
-import { Progress } from '../contract/progress';
+import { Progress, sharedAbort } from '../contract/progress';
 import type { RefusalResult, ToolResult } from '../contract/records';
 import { isRefusal, messageOf, Refusal, type RefusalCode } from '../contract/refusal';
 import { redacted } from '../contract/secrets';
@@ -34,7 +34,7 @@ export class Session {
   readonly #client = new Client();
   readonly #transport: string;
   readonly #inFlight = new Set<Promise<unknown>>();
-  #abort = new AbortController();
+  #abort = sharedAbort();
   #ended = false;
 
   constructor(
@@ -84,7 +84,7 @@ export class Session {
     aborted.abort();
     await Promise.all(this.#inFlight);
     await releaseHeld(this.driver, this.#client);
-    if (!this.#ended && this.#abort === aborted) this.#abort = new AbortController();
+    if (!this.#ended && this.#abort === aborted) this.#abort = sharedAbort();
     await endRecording(this.#client);
   }
 

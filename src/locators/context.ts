@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Changes } from '../contract/changes';
-import { Progress } from '../contract/progress';
+import { Progress, sharedAbort } from '../contract/progress';
 import type { Secrets } from '../contract/secrets';
 import type { Session } from '../driver/session';
 
@@ -26,7 +26,7 @@ export class Context {
   /** Runs before each call of the API. */
   onUse = (): void => {};
   readonly #running = new Set<Promise<unknown>>();
-  #stop = new AbortController();
+  #stop = sharedAbort();
   #interrupting: Promise<void> = Promise.resolve();
 
   constructor(readonly session: Session) {
@@ -70,7 +70,7 @@ export class Context {
     this.#interrupting = interrupting.catch(() => {});
     this.#stop.abort();
     await Promise.allSettled([interrupting, ...this.#running]);
-    this.#stop = new AbortController();
+    this.#stop = sharedAbort();
   }
 }
 

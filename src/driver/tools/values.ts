@@ -4,7 +4,7 @@ import { actionResult } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
 import { aimAtWindow } from '../aim';
 import type { Call, DeliveryMode } from '../call';
-import { sendInput } from '../dispatch';
+import { planDelivery, sendInput } from '../dispatch';
 import { nameOf } from '../elements';
 import { fieldOf, focusElement } from '../focus';
 import { readUsable, reread } from '../live-element';
@@ -199,7 +199,11 @@ export const valueTools = {
     async run(call, args) {
       const target = await resolveElement(call, args);
       await focusElement(call, target, await readUsable(call, target), args.delivery_mode);
-      return call.done('confirmed');
+      // For other tools a move of the focus is only a preparation, which is safe to repeat. Here it is the action.
+      const [delivery] = planDelivery(call, args.delivery_mode).order;
+      return call.outcome.sent
+        ? call.done('confirmed')
+        : ({ sent: true, effect: 'confirmed', route: 'accessibility', delivery: delivery! } as const);
     },
   }),
 

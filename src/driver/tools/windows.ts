@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { WindowChange, WindowInfo } from '../../contract/backend';
+import { sameRect } from '../../contract/geometry';
 import { actionResult, windowRecord } from '../../contract/records';
 import { Refusal, tolerate } from '../../contract/refusal';
 import type { Call } from '../call';
@@ -9,6 +10,7 @@ import { resolveWindow, type WindowTarget } from '../targets';
 import { argumentsOf, defineTool, windowArguments } from '../tool';
 
 const managerMs = 2000;
+const widestBorder = 8;
 const catchUpMs = 500;
 const coordinate = z.number().min(-32_000).max(32_000).optional();
 const length = z.number().min(1).max(32_000).optional();
@@ -20,7 +22,7 @@ async function change(
   { app, window }: WindowTarget,
   what: WindowChange,
   made: (now: WindowInfo) => boolean,
-): Promise<void> {
+): Promise<WindowInfo> {
   await call.backend.input.rest();
   await call.send('window_manager', 'foreground', () => call.backend.windows.request(window, what));
   app.unread = window;
@@ -31,7 +33,7 @@ async function change(
       async () => made((now = (await call.driver.scene()).require(window.id))) || undefined,
     )
   )
-    return;
+    return now;
   const { x, y, width, height } = now.bounds;
   const state =
     what.type === 'frame'
@@ -115,9 +117,20 @@ export const windowTools = {
         await change(call, target, { type: 'restore' }, ({ maximized }) => !maximized);
         target = await resolveWindow(call, args);
       }
-      await change(call, target, { type: 'frame', bounds }, (now) =>
-        given.every((key) => now.bounds[key] === bounds[key]),
-      );
+      // A window manager counts a border that the app asked for, though it draws none, so the first try may be off by that.
+      const offBy = (now: WindowInfo, key: 'x' | 'y' | 'width' | 'height'): number =>
+        now.bounds[key] - (bounds[key] ?? now.bounds[key]);
+      const exact = (now: WindowInfo): boolean => given.every((key) => offBy(now, key) === 0);
+      const near = (now: WindowInfo): boolean =>
+        !sameRect(now.bounds, target.window.bounds) &&
+        given.every((key) => Math.abs(offBy(now, key)) <= (key.length === 1 ? widestBorder : 0));
+      const landed = await change(call, target, { type: 'frame', bounds }, (now) => exact(now) || near(now));
+      const corrected = {
+        ...landed.bounds,
+        x: landed.bounds.x - 2 * offBy(landed, 'x'),
+        y: landed.bounds.y - 2 * offBy(landed, 'y'),
+      };
+      if (!exact(landed)) await change(call, target, { type: 'frame', bounds: corrected }, exact);
       return confirmed(call, target);
     },
   }),

@@ -1,0 +1,119 @@
+import { expect } from 'deskwright';
+import { Walk } from '#native/atspi/walk';
+import { test } from '../support/direct';
+import { launchFixture } from '../support/fixture-apps';
+
+for (const command of ['gtk3-widget-factory', 'gnome-calculator']) {
+  test(`the bulk reading of ${command} equals a plain walk`, async ({ desktop, driver }) => {
+    const { pid } = await desktop.launch(command);
+    const read = async () => {
+      const { elements, truncated } = await driver.getWindowState({
+        pid,
+        include_screenshot: false,
+        budget_ms: 10_000,
+      });
+      expect(truncated).toBe(false);
+      return elements.map(({ native_role, label, depth }) => `${depth} ${native_role} ${label}`);
+    };
+    const first = await read();
+    const bulk = await read();
+    const { readBulk } = Walk.prototype;
+    Walk.prototype.readBulk = async () => {};
+    const plain = await read().finally(() => (Walk.prototype.readBulk = readBulk));
+    expect(plain.length).toBeGreaterThan(90);
+    expect(bulk).toEqual(plain);
+    expect(first).toEqual(plain);
+  });
+}
+
+test('a walk over its budget gives what it has read, marked', async ({ desktop, driver }) => {
+  const { pid } = await launchFixture(desktop, 'qt');
+  const read = (budget) => driver.getWindowState({ pid, include_screenshot: false, ...budget });
+  const whole = await read({ budget_ms: 10_000 });
+  expect(whole.truncated).toBe(false);
+  const few = await read({ max_elements: 10 });
+  expect(few).toMatchObject({ truncated: true, truncated_by: 'nodes', elements: { length: 10 } });
+  const shallow = await read({ max_depth: 1 });
+  expect(shallow.truncated_by).toBe('depth');
+  expect(Math.max(...shallow.elements.map(({ depth }) => depth))).toBe(1);
+  const hasty = await read({ budget_ms: 0 });
+  expect(hasty.truncated_by).toBe('time');
+  expect(hasty.elements.length).toBeLessThan(whole.elements.length);
+});
+
+test('label, text and value stay apart, and a password is not read', async ({ desktop, driver }) => {
+  const app = await launchFixture(desktop, 'gtk3');
+  await app.getByLabel('Name').fill('Ada');
+  await app.getByLabel('Password').fill('hunter2');
+  await app.getByLabel('Volume').setValue(25);
+  await app.window().move(50, 60);
+  const state = await driver.getWindowState({ pid: app.pid });
+  const find = (role, label) => state.elements.find((element) => element.role === role && element.label === label);
+  const { x, y, width, height } = app.journal.state().layout['text-field'];
+  expect(find('textbox', 'Name')).toMatchObject({ text: 'Ada', frame: { x: x + 50, y: y + 60, width, height } });
+  expect(find('slider', 'Volume')).toMatchObject({ value: 25, min: 0, max: 100 });
+  expect(find('textbox', 'Password')).toMatchObject({ password: true });
+  expect(find('textbox', 'Password').text).toBeUndefined();
+  await expect(app.getByLabel('Password').inputValue()).rejects.toThrow(/never read/);
+});
+
+test('nothing is hidden in a frozen app, and another app goes on working', async ({ desktop, driver }) => {
+  const [frozen, other] = [await launchFixture(desktop, 'gtk3'), await launchFixture(desktop, 'qt')];
+  await expect(frozen.getByText('No such text')).toBeHidden();
+  process.kill(frozen.pid, 'SIGSTOP');
+  const waits = Promise.all([
+    expect(expect(frozen.getByText('No such text')).toBeHidden({ timeout: 1500 })).rejects.toThrow(
+      /app_not_responding/,
+    ),
+    expect(driver.click({ pid: frozen.pid, x: 5, y: 5, timeout_ms: 1500 })).rejects.toMatchObject({
+      code: 'app_not_responding',
+      sent: false,
+    }),
+  ]);
+  await other.getByRole('button', { name: 'OK', exact: true }).click();
+  await expect(other.journal).toHaveState({ ok_clicks: 1 });
+  await waits;
+  const answer = await driver.verifyState({
+    pid: frozen.pid,
+    expect: [{ element: { selector: { role: 'alert' }, exists: false } }],
+    timeout_ms: 0,
+  });
+  expect(answer).toMatchObject({ status: 'unknown', satisfied: false });
+});
+
+test('nothing is hidden in an app that crashed or has no tree; all is in one that exited cleanly', async ({
+  desktop,
+}) => {
+  const crashing = await launchFixture(desktop, 'gtk3');
+  process.kill(crashing.pid, 'SIGKILL');
+  await expect(expect(crashing.getByRole('button')).toHaveCount(0)).rejects.toThrow(/app_exited.*SIGKILL/);
+  await expect(expect(crashing.window()).toBeHidden()).rejects.toThrow(/app_exited/);
+
+  const treeless = await desktop.launch('xev');
+  await expect(expect(treeless.getByRole('button')).toBeHidden({ timeout: 200 })).rejects.toThrow(
+    /has no accessibility tree/,
+  );
+
+  const quitting = await launchFixture(desktop, 'qt');
+  await quitting.window().close();
+  expect(await quitting.waitForExit()).toEqual({ code: 0, signal: null });
+  await expect(quitting.getByRole('button')).toHaveCount(0);
+  await expect(quitting.getByRole('button').first().click()).rejects.toMatchObject({ code: 'app_exited' });
+});
+
+test('verify_state waits, and tells satisfied from unsatisfied and unknown', async ({ desktop, driver }) => {
+  const app = await launchFixture(desktop, 'gtk4');
+  const verify = async (element, timeout_ms = 0) =>
+    (await driver.verifyState({ pid: app.pid, expect: [{ element }], timeout_ms })).status;
+  const waiting = verify({ selector: { role: 'textbox', label_contains: 'Name' }, value_equals: 'Ada' }, 10_000);
+  await app.getByLabel('Name').fill('Ada');
+  expect(await waiting).toBe('satisfied');
+  expect(await verify({ selector: { label_contains: 'Disabled action' }, enabled: true })).toBe('unsatisfied');
+  expect(await verify({ selector: { role: 'button' }, enabled: true })).toBe('unknown');
+  expect(await verify({ selector: { role: 'textbox', label_contains: 'Password' }, value_equals: '' })).toBe('unknown');
+});
+
+test('a Qt app that is the first on its desktop has its menu found', async ({ desktop }) => {
+  const app = await desktop.launch('featherpad');
+  expect(await app.getByRole('menuitem', { name: 'File', exact: true }).isVisible()).toBe(true);
+});
