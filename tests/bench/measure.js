@@ -10,13 +10,14 @@ function median(values) {
 
 /**
  * An operation is `{ id, title, rounds, target, setUp(closing) }`; `target` is the least ratio that we aim at.
+ * With `mostOverhead`, our first contender is to take at most that many times as long as our second.
  * `setUp` gives `{ contenders, expected, before, check }`:
  * - `contenders` maps names to functions that do the work once; ours start with "Deskwright". One that works in
  *   another process gives `{ ms }`, its own time, with whatever else it has to tell.
  * - `before()` runs ahead of each sample, and `check(outcome)` after it, both off the clock.
  * - `check` must give `expected`. A contender that fails once gets no figure.
  */
-async function measure({ id, title, rounds, target, setUp }, { quick }) {
+async function measure({ id, title, rounds, target, mostOverhead, setUp }, { quick }) {
   const closing = new Undo();
   try {
     const bench = await setUp(closing);
@@ -40,7 +41,8 @@ async function measure({ id, title, rounds, target, setUp }, { quick }) {
       }
     }
     for (const contender of contenders) if (!contender.error) contender.median = median(contender.samples);
-    return { id, title, target, contenders, ratio: ratioOf(contenders) };
+    const overhead = mostOverhead && contenders[0].median / contenders[1].median;
+    return { id, title, target, contenders, ratio: ratioOf(contenders), mostOverhead, overhead };
   } finally {
     await closing.run();
   }

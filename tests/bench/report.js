@@ -12,6 +12,10 @@ const figure = ({ error, median }) => (error ? 'failed' : milliseconds(median));
 const times = (ratio) => (ratio === undefined ? '' : `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`);
 const verdict = ({ ratio, target }) =>
   target === undefined ? '' : `${target}×, ${ratio >= target ? 'met' : 'missed'}`;
+const overheadOf = ({ overhead, mostOverhead }) =>
+  overhead
+    ? `on / off ${times(overhead)}, at most ${mostOverhead}×, ${overhead <= mostOverhead ? 'met' : 'missed'}`
+    : '';
 
 function plain(report) {
   const blocks = report.operations.map((operation) => {
@@ -23,7 +27,12 @@ function plain(report) {
     const target = operation.target === undefined ? '' : ` (target ${verdict(operation)})`;
     const ratio =
       operation.ratio === undefined ? [] : [`  fastest peer / Deskwright: ${times(operation.ratio)}${target}`];
-    return [`${operation.id}: ${operation.title}`, ...lines, ...ratio].join('\n');
+    return [
+      `${operation.id}: ${operation.title}`,
+      ...lines,
+      ...ratio,
+      ...(operation.overhead ? [`  ${overheadOf(operation)}`] : []),
+    ].join('\n');
   });
   return [`Medians in ms, on ${report.machine}`, ...blocks].join('\n\n');
 }
@@ -35,7 +44,13 @@ function markdown(report) {
         .filter(({ ours }) => ours === wanted)
         .map((contender) => `${contender.name.replace(/^Deskwright,?/, '')} ${figure(contender)}`.trim())
         .join('; ');
-    return [operation.title, side(true), side(false), times(operation.ratio), verdict(operation)];
+    return [
+      operation.title,
+      side(true),
+      side(false),
+      times(operation.ratio),
+      [verdict(operation), overheadOf(operation)].filter(Boolean).join('; '),
+    ];
   });
   const head = ['Operation', 'Deskwright', 'Peers', 'Fastest peer / Deskwright', 'Target'];
   const table = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);

@@ -81,4 +81,4 @@ async function stage(name, closing) {
   return { rig, desktop, app, target, peer, peersDoing };
 }
 
-module.exports = { stage, until };
+module.exports = { APPS, stage, until };

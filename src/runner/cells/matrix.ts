@@ -11,15 +11,14 @@ import type { FixtureName } from './fixture-apps';
 const text = 'Hi <b> żółw 日本語';
 const soon = { intervals: [20] };
 
-async function chooseOption({ driver, target, journal, app }: CellContext): Promise<void> {
+async function chooseOption({ driver, target, journal }: CellContext): Promise<void> {
   const combo = await target('combo');
   if ('element_token' in combo) {
     await driver.setValue({ ...combo, value: 'Option 2' });
   } else {
     const { pid, window_id, delivery_mode } = combo;
     await driver.click(combo);
-    // A page does not learn that its list has opened, but handles the keys after the click in any case.
-    if (!/Electron|WebKitGTK/.test(await app.window().title())) await expect(journal).toHaveState({ combo_open: true });
+    await expect(journal).toHaveState({ combo_open: true });
     for (const key of ['ArrowDown', 'Enter']) await driver.pressKey({ pid, window_id, delivery_mode, key });
   }
   await expect(journal).toHaveState({ combo: 'Option 2', combo_changes: 1 });

@@ -65,7 +65,12 @@ export class Targets implements CallListener {
     let seen: Found[] = [];
     const matches = await this.#context.changes.until(this.#context.progress(findMs), async () => {
       seen = this.#snapshot ??= await this.#observe();
-      const named = seen.filter(({ element }) => normalize(element.label || (element.text ?? '')) === wanted);
+      const hasName = (each?: Found): boolean =>
+        normalize(each?.element.label || (each?.element.text ?? '')) === wanted;
+      // In document order a first child follows its parent, and may only repeat it.
+      const repeatsParent = (each: Found, before?: Found): boolean =>
+        each.element.label === '' && hasName(before) && each.element.depth > before!.element.depth;
+      const named = seen.filter((each, index) => hasName(each) && !repeatsParent(each, seen[index - 1]));
       // A control's own label has its name too.
       const controls = named.filter(({ element }) => element.role !== 'text');
       const found = controls.length > 0 ? controls : named.length > 0 ? named : await this.#withTestId(name, seen);
@@ -74,7 +79,7 @@ export class Targets implements CallListener {
     });
     if (matches?.length === 1) return matches[0]!;
     const names = new Set(
-      (matches ?? seen).map(({ element }) => element.label && `${element.role} ${JSON.stringify(element.label)}`),
+      seen.map(({ element }) => element.label && `${element.role} ${JSON.stringify(element.label)}`),
     );
     const list = [...names].filter(Boolean).slice(0, 40).join(', ') || 'no named elements';
     const count = matches ? `${matches.length} elements have` : 'no element has';

@@ -26,6 +26,9 @@ await serve({
     const { element_token } = JSON.parse(structuredJson).elements.find(({ label }) => label === name);
     await call('click', { pid: target.pid, element_token });
   },
+  async record(output_dir) {
+    await (output_dir ? call('start_recording', { output_dir, record_video: true }) : call('stop_recording', {}));
+  },
   async type(text) {
     await call('type_text', { ...window, text, delivery_mode: 'foreground' });
   },
