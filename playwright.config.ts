@@ -10,7 +10,8 @@ export default defineConfig({
     ['list'],
     ['html', { outputFolder: 'artifacts/report', open: 'never' }],
     ['json', { outputFile: 'artifacts/results.json' }],
-    ['deskwright/reporter'],
+    // Playwright looks for a reporter in node_modules, where a checkout does not find itself.
+    [require.resolve('deskwright/reporter')],
   ],
   // The build is plain JavaScript already.
   build: { external: ['**/dist/**'] },
