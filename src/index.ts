@@ -8,6 +8,7 @@ export type { ToolInput, ToolName, ToolOutput } from './driver/registry';
 export type { App } from './locators/app';
 export type { Clipboard, Desktop } from './locators/desktop';
 export type { Keyboard, Mouse } from './locators/devices';
+export type { ElectronApp } from './locators/electron';
 export type { Locator } from './locators/locator';
 export type { LaunchOptions } from './locators/options';
 export type { Driver } from './locators/typed-driver';

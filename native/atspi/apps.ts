@@ -27,6 +27,9 @@ export class App {
   traits: Traits = traitsOf('', '');
   /** Objects that lately said that they were shown, newest last. Qt's popups are in no tree, and are found only so. */
   readonly lastShown: string[] = [];
+  /** Windows that have said that they were created. Electron's GTK dialogs are in no tree, and are found only so. */
+  readonly announcedWindows = new Set<string>();
+  #gtk: App | undefined;
   /** The point of its last hit test, until its tree changes. */
   lastHitTest: string | undefined;
   readonly #bus: Bus;
@@ -111,6 +114,11 @@ export class App {
       name,
       ['d', value],
     );
+  }
+
+  /** The same connection, as it answers for the GTK 3 dialogs that an app of another toolkit opens. */
+  get asGtk(): App {
+    return (this.#gtk ??= Object.assign(new App(this.#bus, this.name), { traits: traitsOf('gtk', '3') }));
   }
 
   close(): void {

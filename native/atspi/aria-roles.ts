@@ -108,7 +108,9 @@ export const vagueOnTheWeb: ReadonlySet<NativeRole> = new Set<NativeRole>([
 export function assignRole(node: Node): void {
   node.role = declaredRole(node) ?? roleInContext(node, byNativeRole.get(node.nativeRole) ?? 'generic');
   node.dependsOnContent = node.role === 'combobox' || (node.role === 'generic' && node.nativeRole === 'push button');
-  node.alias = node.role === 'cell' || !node.app.traits.web ? aliases[node.role] : undefined;
+  // The buttons of Chromium's menu bar open its menus.
+  if (node.role === 'button' && node.parent?.role === 'menubar') node.alias = 'menuitem';
+  else node.alias = node.role === 'cell' || !node.app.traits.web ? aliases[node.role] : undefined;
 }
 
 function declaredRole({ attributes }: Node): Role | undefined {
@@ -132,6 +134,9 @@ function roleInContext(node: Node, role: Role): Role {
     case 'menu':
       if (parent.role === 'combobox') return 'listbox';
       return app.traits.itemsAreMenus && parent.role.startsWith('menu') ? 'menuitem' : role;
+    case 'cell':
+      // GTK 3 makes a cell of each thing that is drawn in a cell.
+      return parent.role === 'cell' ? (node.is('checkable') ? 'checkbox' : 'text') : role;
     case 'list':
       return within(node, 'combobox') ? 'listbox' : role;
     case 'menuitem':

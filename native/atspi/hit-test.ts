@@ -95,7 +95,7 @@ async function byGeometry(node: Node, at: Point, progress: Progress): Promise<No
 }
 
 async function coverAt(parent: Node, path: string, at: Point, progress: Progress): Promise<Node | undefined> {
-  const extents = await new Node(parent.app, path, 'unknown', '', []).loadExtents(progress);
+  const extents = await Node.extentsOf(parent.app, path, progress);
   // A GTK 3 popover is a child of its window, and while a modal one is open, a click elsewhere only closes it.
   if (!extents || (!contains(extents, at) && parent.parent)) return undefined;
   const sibling = await Node.read(parent.app, path, progress);

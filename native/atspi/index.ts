@@ -194,6 +194,8 @@ export class AtspiBackend implements AccessibilityBackend {
     if (member !== 'NameOwnerChanged') this.#apps.named(sender!).lastHitTest = undefined;
     if (member === 'NameOwnerChanged') {
       if (body?.[2] === '') this.#apps.forget(String(body[0]));
+    } else if (member === 'Create' || member === 'Destroy') {
+      this.#apps.named(sender!).announcedWindows[member === 'Create' ? 'add' : 'delete'](path!);
     } else if (path === rootPath) {
       this.#apps.changed();
     } else if (member === 'StateChanged' && body?.[0] === 'showing' && body[1] === 1) {

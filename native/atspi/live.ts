@@ -73,7 +73,7 @@ async function rereadAncestor(old: Node, progress: Progress): Promise<Node | und
   const measured = clips(old) || old.placement || old.app.traits.coordinates === 'window';
   const [states, extents] = await Promise.all([
     old.call<number[]>(progress, 'Accessible', 'GetState'),
-    measured ? blank(old, []).loadExtents(progress) : undefined,
+    measured ? Node.extentsOf(old.app, old.path, progress) : undefined,
   ]);
   const node =
     states &&

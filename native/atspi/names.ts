@@ -7,12 +7,13 @@ import { loadLabel } from './details';
 import type { Node } from './node';
 
 const toolkitClass = /^(Gtk|Adw|Hdy|Vte|WebKit)[A-Z]\w*$/;
+/** Qt puts a menu item's shortcut after a tab, and Chromium after a space. */
+const shortcut = /\t.*|\s((Ctrl|Alt|Shift|Super|Meta)\+\S+|F\d\d?)$/;
 const anyClass = /^([A-Z][a-z\d]+){2,}$/;
 
 /** Gives a node the name that a person would call it by. Its role, and its children, must be in place. */
 export function assignName(node: Node): void {
-  // Qt puts a menu item's shortcut after a tab.
-  const native = normalize(node.role.startsWith('menuitem') ? node.nativeName.split('\t')[0]! : node.nativeName);
+  const native = normalize(node.role.startsWith('menuitem') ? node.nativeName.replace(shortcut, '') : node.nativeName);
   node.name = node.app.traits.classNames && node.role !== 'text' ? withoutNoise(node, native) : native;
   if (node.role === 'text') node.name ||= normalize(node.text ?? '');
   if (node.name || !namedByContent.has(node.role) || (node.app.traits.web && node.role !== 'row')) return;

@@ -36,6 +36,9 @@ export class Node implements AxNode {
   extents: Rect | null | undefined;
   /** It has been given room at some time, even if it has no position now. Known once `extents` is. */
   hasSize = false;
+  /** For a table, how many children make a row. */
+  columns: number | undefined;
+  row: number | undefined;
   /** Set on the first node of each window or popup. */
   placement: Placement | undefined;
   /** Its name, role or text was made from what is inside it. */
@@ -60,6 +63,10 @@ export class Node implements AxNode {
     return node.is('defunct') ? undefined : node;
   }
 
+  static extentsOf(app: App, path: string, progress: Progress): Promise<Rect | null> {
+    return new Node(app, path, 'unknown', '', []).loadExtents(progress);
+  }
+
   constructor(
     readonly app: App,
     readonly path: string,
@@ -82,6 +89,15 @@ export class Node implements AxNode {
 
   get password(): boolean {
     return this.nativeRole === 'password text';
+  }
+
+  /** In Electron's GTK 3 dialog Enter does not accept. In GTK 4's, the button forgets a typed path. */
+  get fileChooser(): AxNode['fileChooser'] {
+    return this.nativeName === 'GtkFileChooserWidget'
+      ? 'enter'
+      : this.nativeRole === 'file chooser'
+        ? 'button'
+        : undefined;
   }
 
   get inline(): boolean {

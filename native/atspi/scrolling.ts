@@ -5,6 +5,7 @@ import { type Rect, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
 import { loadValue } from './details';
+import { isSheet } from './items';
 import { clips, reread } from './live';
 import { Node } from './node';
 
@@ -56,8 +57,11 @@ export class Scrolling {
 
   /** Gives whether anything moved. */
   async reveal(node: Node, windows: WindowInfo[], progress: Progress): Promise<boolean> {
-    if (node.app.traits.web) {
-      const asked = await node.call<boolean>(progress, 'Component', 'ScrollTo', 'u', scrollAnywhere);
+    if (node.app.traits.web || (isSheet(node.parent) && !node.is('showing'))) {
+      // A sheet's scroll bars reach only as far as its data, so it is moved by putting its cursor on the cell.
+      const asked = await (node.app.traits.web
+        ? node.call<boolean>(progress, 'Component', 'ScrollTo', 'u', scrollAnywhere)
+        : node.call<boolean>(progress, 'Component', 'GrabFocus'));
       return Boolean(asked) && (await this.#moved(node, windows, progress)) !== undefined;
     }
     let current = node.extents ? node : await this.#search(node, windows, progress);
@@ -69,7 +73,9 @@ export class Scrolling {
 
   /** Pages through the panes around an element that gives no position while it is out of view, outermost first. */
   async #search(start: Node, windows: WindowInfo[], progress: Progress): Promise<Node> {
-    const lost = [start, ...start.containers].findLast((node) => !node.is('showing') && node.nativeRole !== 'viewport');
+    const lost = [start, ...start.containers].findLast(
+      (node) => node === start || (!node.is('showing') && node.nativeRole !== 'viewport'),
+    );
     const pane = lost?.containers.find(({ nativeRole }) => nativeRole === 'scroll pane');
     if (!lost || !pane?.extents) return start;
     const bars = await Promise.all((['y', 'x'] as const).map((axis) => this.#barOf(pane, axis, windows, progress)));
@@ -80,7 +86,7 @@ export class Scrolling {
     for (const x of pagesOf(bars[1]?.value, pane.extents.width)) {
       for (const y of pagesOf(bars[0]?.value, pane.extents.height)) {
         await scrollTo([y, x]);
-        if (!(await Node.read(lost.app, lost.path, progress))?.is('showing')) continue;
+        if (!(await Node.extentsOf(lost.app, lost.path, progress))) continue;
         const found = await reread(start, undefined, windows, this.#apps, progress);
         return !found || found.extents ? (found ?? start) : this.#search(found, windows, progress);
       }

@@ -15,6 +15,8 @@ export interface Traits {
   hitTestLagMs?: number;
   /** Every widget cuts off its children, and scroll panes have no role of their own. */
   parentsClip?: boolean;
+  /** An item of a view says that it is not visible while it is scrolled out of view. */
+  itemsHideOutOfView?: boolean;
   /** The children of a disabled widget say that they are enabled. */
   disabledByParent?: boolean;
   /** It shows a web page: ARIA roles are in attributes, names are complete, and it can scroll to an element. */
@@ -23,6 +25,8 @@ export interface Traits {
   textInLeaves?: boolean;
   /** It reports a line break at the end of a text twice. */
   extraLineBreak?: boolean;
+  /** Its file dialogs and message boxes are GTK 3's, and are not among its own windows. */
+  gtkDialogs?: boolean;
   /** A window's page is published some time after the window. */
   latePage?: boolean;
   /** Where a widget has no name it gives its class, and it may give a name twice over. */
@@ -62,6 +66,7 @@ const table = {
     visibility: 'state',
     hitTest: 'geometry',
     parentsClip: true,
+    itemsHideOutOfView: true,
     choiceAsName: true,
     silentSetText: true,
     focusActivates: true,
@@ -76,6 +81,7 @@ const table = {
     textInLeaves: true,
     extraLineBreak: true,
     latePage: true,
+    gtkDialogs: true,
   },
   webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true },
   other: {

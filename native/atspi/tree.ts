@@ -73,13 +73,18 @@ export class TreeReader {
   }
 
   async #topLevelsOf(pid: number, progress: Progress): Promise<[App, string[]][]> {
-    return Promise.all(
-      (await this.#apps.ofProcess(pid)).map(async (app) => {
-        await app.introduce();
-        const children = await app.call<Reference[]>(progress, rootPath, 'Accessible', 'GetChildren');
-        return [app, children.map(([, path]) => path)];
-      }),
-    );
+    const tops = (await this.#apps.ofProcess(pid)).map(async (app): Promise<[App, string[]][]> => {
+      await app.introduce();
+      const paths = (await app.call<Reference[]>(progress, rootPath, 'Accessible', 'GetChildren')).map(
+        ([, path]) => path,
+      );
+      const dialogs = app.traits.gtkDialogs ? [...app.announcedWindows].filter((path) => !paths.includes(path)) : [];
+      return [
+        [app, paths],
+        [app.asGtk, dialogs],
+      ];
+    });
+    return (await Promise.all(tops)).flat().filter(([, paths]) => paths.length > 0);
   }
 
   async #readProcess(
@@ -108,7 +113,7 @@ export class TreeReader {
       return placed;
     };
 
-    await Promise.all(tops.map(async ([app, paths]) => paths.length > 0 && walk.readBulk(app)));
+    await Promise.all(tops.map(([app]) => walk.readBulk(app)));
     const frames = (await Promise.all(tops.map(([app, paths]) => showing(app, paths)))).flat();
     const own = await take(frames, windows);
 

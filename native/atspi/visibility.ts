@@ -1,6 +1,7 @@
 import { ancestorsOf } from '../../src/contract/accessibility';
 import { areaOf, center, intersect, sameRect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
+import { makesItemsOnDemand } from './items';
 import type { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
 
@@ -13,6 +14,11 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
     const showing =
       (visibility === 'showing' && node.is('showing')) || node.isStateless || Boolean(node.parent?.isStateless);
     node.visible = node.parent?.visible !== false && (showing || node.is('visible'));
+    const { parent } = node;
+    if (!node.visible && parent?.visible && node.app.traits.itemsHideOutOfView && makesItemsOnDemand(parent)) {
+      const sizes = Promise.all([parent.loadExtents(progress), node.loadExtents(progress)]);
+      measuring.push(sizes.then((both) => (node.visible = both.every(Boolean))));
+    }
     if (!node.visible || showing || visibility === 'state') continue;
     const laidOut = visibility === 'size' ? node.loadExtents(progress).then(Boolean) : isScrolledAway(node, progress);
     if (laidOut === false) node.visible = false;

@@ -3,13 +3,11 @@ import type { Progress } from '../../src/contract/progress';
 import { type App, type Apps, orNothing } from './apps';
 import { assignRole, vagueOnTheWeb } from './aria-roles';
 import { loadAttributes, loaders } from './details';
+import { itemsOf, makesItemsOnDemand } from './items';
 import { assignName, nameByLabel, wantsLabel } from './names';
 import { Node } from './node';
 import { type CacheItem, nullPath, type Reference } from './protocol';
 import { assignVisibility } from './visibility';
-
-/** A view that makes its rows on demand may claim billions. Beyond this many, none is listed. */
-const mostItems = 5000;
 
 interface Bulk {
   items: Map<string, CacheItem>;
@@ -95,8 +93,10 @@ export class Walk {
   }
 
   #childrenOf(node: Node): Reference[] | Promise<Reference[]> {
-    if (node.is('managesDescendants') || (!node.app.traits.web && /^(table|tree table|tree)$/.test(node.nativeRole))) {
-      return this.#itemsOf(node);
+    if (makesItemsOnDemand(node)) {
+      if (this.#options.items) return itemsOf(node, this.#options.names ?? [], this.#progress);
+      node.unlisted = true;
+      return [];
     }
     const bulk = this.#bulk.get(node.app);
     const count = bulk?.items.get(node.path)?.[4];
@@ -117,21 +117,14 @@ export class Walk {
     return this.#askChildren(node);
   }
 
-  async #itemsOf(view: Node): Promise<Reference[]> {
-    const count = this.#options.items
-      ? ((await view.get<number>(this.#progress, 'Accessible', 'ChildCount')) ?? 0)
-      : -1;
-    view.unlisted = count < 0 || count > mostItems;
-    return view.unlisted ? [] : this.#askChildren(view);
-  }
-
   async #askChildren(node: Node): Promise<Reference[]> {
     return (await node.call<Reference[]>(this.#progress, 'Accessible', 'GetChildren')) ?? [];
   }
 
   #readAll(parent: Node, children: Reference[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {
     const reads: (Node | Promise<Node | undefined>)[] = [];
-    for (const [bus, path] of children) {
+    const { columns } = parent;
+    for (const [index, [bus, path]] of children.entries()) {
       // A node that is met twice is listed once, which also ends a cycle.
       if (path === nullPath || this.#seen.has(bus + path)) continue;
       if (this.#seen.size >= this.#options.maxNodes) {
@@ -139,8 +132,12 @@ export class Walk {
         break;
       }
       this.#seen.add(bus + path);
+      const read =
+        bus === parent.app.name ? this.read(parent.app, path) : this.#readEmbedded(this.#apps.named(bus), path);
       reads.push(
-        bus === parent.app.name ? this.read(parent.app, path) : this.#readEmbedded(this.#apps.named(bus), path),
+        columns
+          ? Promise.resolve(read).then((cell) => cell && Object.assign(cell, { row: Math.floor(index / columns) }))
+          : read,
       );
     }
     return settled(reads);

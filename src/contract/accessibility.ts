@@ -50,8 +50,12 @@ export interface AxNode extends Partial<Details> {
   readonly states: ElementStates;
   /** It is laid out on screen, though it may be scrolled out of view or covered. */
   readonly visible: boolean;
-  /** It has more children than are ever listed, as a spreadsheet does. */
+  /** It has more children than are ever listed, as a spreadsheet does; only those on screen are. */
   readonly unlisted: boolean;
+  /** For a cell of a table that has no nodes for its rows, which row it is in. */
+  readonly row?: number | undefined;
+  /** Set on what its toolkit calls a file chooser: how a path that is typed into it gets accepted. */
+  readonly fileChooser?: 'button' | 'enter' | undefined;
   /** The window or popup that shows it. */
   readonly surface: WindowInfo | undefined;
   readonly depth: number;
@@ -64,6 +68,8 @@ export interface WalkOptions {
   hidden: boolean;
   /** Whether to list the rows and cells of views that make them on demand. */
   items: boolean;
+  /** Names that are being looked for. A sheet lists the cells that have them as their address. */
+  names?: readonly string[];
   /** Counted from the app's first answer. */
   maxMs: number;
   maxNodes: number;

@@ -35,6 +35,8 @@ export class Content {
       return node.text.replaceAll(embedded, () => pad(children[index++]));
     }
     const inner = children.map(pad).join('');
+    // An empty cell of a sheet still has its address for a name.
+    if (node.role === 'cell' && node.text === '' && inner.trim() === '') return '';
     const own = node.text || (node.role === 'text' || namedByContent.has(node.role) ? node.name : '');
     if (inner.trim() === '') return own;
     return /^(tab$|menuitem)/.test(node.role) && !inner.includes(own) ? `${own} ${inner}` : inner;

@@ -4,6 +4,7 @@ import { allSteps, matcherOf, type Step } from '../contract/selector';
 import { normalize } from '../contract/text';
 import { Content, isField } from './content';
 import { fieldsNear } from './nearby-labels';
+import { partsOf, Row, rowsOf } from './rows';
 
 export type Load = (nodes: readonly AxNode[], details: (keyof Details)[]) => Promise<void>;
 type Matcher = (text: string) => boolean;
@@ -28,6 +29,13 @@ export function concernsItems(steps: Step[]): boolean {
   return allSteps(steps).some((step) => (step.by === 'role' ? itemRoles.has(step.role) : step.by.endsWith('text')));
 }
 
+/** The literal names that a selector asks cells by. */
+export function cellNames(steps: Step[]): string[] {
+  return allSteps(steps).flatMap((step) =>
+    step.by === 'role' && /cell$/.test(step.role) && step.name && 'text' in step.name ? step.name.text : [],
+  );
+}
+
 export function wantsHidden(steps: Step[]): boolean {
   return allSteps(steps).some((step) => step.by === 'role' && step.include_hidden);
 }
@@ -38,12 +46,13 @@ export class Query {
   /** A view whose rows were not listed stood where a match could have been. */
   overlooked: AxNode | undefined;
   readonly #all: AxNode[];
-  readonly #load: Load;
+  readonly load: Load;
+  readonly #rows = new Map<AxNode, AxNode[]>();
   #positions: Map<AxNode, number> | undefined;
 
   constructor(roots: AxNode[], load: Load) {
     this.#all = flatten(roots);
-    this.#load = load;
+    this.load = (nodes, details) => load(nodes.flatMap(partsOf), details);
   }
 
   /** The matches in document order, among all nodes or inside `scope`. */
@@ -55,7 +64,7 @@ export class Query {
 
   /** Loads what `content` needs for these nodes. */
   async loadText(nodes: AxNode[]): Promise<void> {
-    await this.#load([...new Set(flatten(nodes))], ['text']);
+    await this.load([...new Set(flatten(nodes))], ['text']);
   }
 
   async #apply(step: Step, found: AxNode[] | undefined, scope: AxNode[] | undefined): Promise<AxNode[]> {
@@ -83,7 +92,9 @@ export class Query {
       }
       default: {
         const inside = found ? this.#inOrder(flatten(found.flatMap(({ children }) => children))) : this.#all;
-        if (concernsItems([step])) this.overlooked ??= [...(found ?? []), ...inside].find(({ unlisted }) => unlisted);
+        // What a view has scrolled away is not on screen, but it may still be counted among its rows or cells.
+        if (step.by === 'role' && concernsItems([step]))
+          this.overlooked ??= [...(found ?? []), ...inside].find(({ unlisted }) => unlisted);
         return this.#find(
           step,
           step.by === 'role' && step.include_hidden ? inside : inside.filter(({ visible }) => visible),
@@ -94,14 +105,14 @@ export class Query {
   }
 
   async #find(step: Step, nodes: AxNode[], scopes: AxNode[] | undefined): Promise<AxNode[]> {
-    if (step.by === 'role') return this.#byRole(step, nodes);
+    if (step.by === 'role') return this.#byRole(step, step.role === 'row' ? this.#withRows(nodes, scopes) : nodes);
     if (!('match' in step)) return [];
     const matches = matcherOf(step.match);
     // As in Playwright, an element's own text counts as being inside it.
     if (step.by === 'text') return this.#byText(matches, scopes ? this.#inOrder([...scopes, ...nodes]) : nodes);
     if (step.by === 'label') return this.#byLabel(matches, nodes);
     const [attribute, candidates] = step.by === 'test_id' ? ['id', nodes] : ['placeholder', nodes.filter(isField)];
-    await this.#load(candidates, ['attributes']);
+    await this.load(candidates, ['attributes']);
     return candidates.filter(
       ({ attributes }) => attributes?.[attribute] !== undefined && matches(attributes[attribute]),
     );
@@ -124,13 +135,13 @@ export class Query {
         agrees(selected, node.states.selected),
     );
     if (level === undefined) return found;
-    await this.#load(found, ['attributes']);
+    await this.load(found, ['attributes']);
     return found.filter(({ attributes }) => Number(attributes?.level) === level);
   }
 
   /** The smallest elements that show the text. */
   async #byText(matches: Matcher, nodes: AxNode[]): Promise<AxNode[]> {
-    await this.#load(nodes, ['text']);
+    await this.load(nodes, ['text']);
     const holdsMatch = new Set<AxNode | undefined>();
     const found: AxNode[] = [];
     for (const node of nodes.toReversed()) {
@@ -187,15 +198,25 @@ export class Query {
     const fields = nodes.filter(
       (node) => standing.has(node) && (fieldRoles.has(node.role) || (labelledRoles.has(node.role) && !node.name)),
     );
-    await Promise.all([this.#load(things, ['bounds']), this.#load(fields, ['label'])]);
+    await Promise.all([this.load(things, ['bounds']), this.load(fields, ['label'])]);
     const free = fields.filter(({ label }) => !label);
     return labels.filter((label) => standing.has(label)).flatMap((label) => fieldsNear(label, free, things));
+  }
+
+  #withRows(nodes: AxNode[], scopes: AxNode[] = []): AxNode[] {
+    const tables = [...scopes, ...nodes].filter(
+      (node) => !(node instanceof Row) && node.children[0]?.row !== undefined,
+    );
+    for (const table of tables) this.#rows.set(table, this.#rows.get(table) ?? rowsOf(table));
+    return this.#inOrder([...nodes, ...tables.flatMap((table) => this.#rows.get(table)!)]);
   }
 
   #inOrder(nodes: AxNode[]): AxNode[] {
     const wanted = new Set(nodes);
     if (wanted.size < 2) return [...wanted];
     this.#positions ??= new Map(this.#all.map((node, index) => [node, index]));
-    return [...wanted].sort((a, b) => this.#positions!.get(a)! - this.#positions!.get(b)!);
+    const positionOf = (node: AxNode): number =>
+      this.#positions!.get(node) ?? this.#positions!.get(node.children[0]!)! - 0.5;
+    return [...wanted].sort((a, b) => positionOf(a) - positionOf(b));
   }
 }

@@ -3,6 +3,9 @@ import { appTools } from './tools/apps';
 import { clipboardTools } from './tools/clipboard';
 import { dragTools } from './tools/drag';
 import { healthTools } from './tools/health';
+import { fileDialogTools } from './tools/file-dialog';
+import { menuTools } from './tools/menu';
+import { virtualListTools } from './tools/virtual-lists';
 import { keyboardTools } from './tools/keyboard';
 import { pointerTools } from './tools/pointer';
 import { queryTools } from './tools/queries';
@@ -24,6 +27,9 @@ export const tools = {
   ...scrollTools,
   ...keyboardTools,
   ...valueTools,
+  ...menuTools,
+  ...fileDialogTools,
+  ...virtualListTools,
   ...clipboardTools,
   ...recordingTools,
   ...healthTools,

@@ -4,7 +4,7 @@ import { matcherOf, type Step, type TextMatch } from '../contract/selector';
 import type { App } from './apps';
 import type { Call } from './call';
 import { nameOf } from './elements';
-import { concernsItems, Query, wantsHidden } from './query';
+import { cellNames, concernsItems, Query, wantsHidden } from './query';
 import type { Scene } from './scene';
 import { gapIn, type Reading, readTree, wholeTree } from './trees';
 
@@ -42,6 +42,7 @@ export async function search(
     ...wholeTree,
     hidden: wantsHidden(steps),
     items: concernsItems(steps),
+    names: cellNames(steps),
     ...options,
   });
   const exited =

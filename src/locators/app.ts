@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Exit, Launch } from '../contract/processes';
 import type { WindowRecord } from '../contract/records';
@@ -10,7 +11,14 @@ import type { Context } from './context';
 import { Keyboard } from './devices';
 import { Finder } from './finder';
 import { Locator } from './locator';
-import { type TimeoutOptions, timeoutOptions, type WindowOptions, windowOptions } from './options';
+import {
+  type ActionOptions,
+  actionOptions,
+  type TimeoutOptions,
+  timeoutOptions,
+  type WindowOptions,
+  windowOptions,
+} from './options';
 import { type Scope, Search } from './search';
 import { Wait } from './wait';
 import { assertRunning, snapshotOf, Window, WindowList } from './window';
@@ -94,6 +102,33 @@ export class App extends Finder<Locator> {
     });
   }
 
+  /**
+   * Clicks through the menu bar, a menu button or an open context menu of the window in front, such as
+   * `menu('File', 'Save As...')`. Case, mnemonics and ellipses make no difference.
+   */
+  menu(...path: string[]): Promise<void>;
+  menu(...pathThenOptions: [...string[], ActionOptions]): Promise<void>;
+  async menu(...given: (string | ActionOptions)[]): Promise<void> {
+    const options = typeof given.at(-1) === 'object' ? given.pop() : {};
+    const path = given as string[];
+    await this.#act('menu', `Menu ${path.join(' > ')}`, options, async (args) =>
+      this.scope.context.session.run('invoke_menu', { ...args, window_id: (await this.#front()).window_id, path }),
+    );
+  }
+
+  /**
+   * Waits for the app's open, save or folder dialog, enters the path and accepts it. If the dialog asks whether to
+   * replace the file, the test answers that itself.
+   */
+  async chooseFile(path: string, options: ActionOptions = {}): Promise<void> {
+    await this.#act('chooseFile', `Choose file ${path}`, options, (args) =>
+      this.scope.context.session.run('choose_file', {
+        ...args,
+        path: resolve(validate(z.string().min(1), path, 'path')),
+      }),
+    );
+  }
+
   /** All its windows, in the YAML of Playwright's ARIA snapshots. */
   ariaSnapshot(options?: TimeoutOptions): Promise<string> {
     return snapshotOf(this.scope, options);
@@ -131,6 +166,22 @@ export class App extends Finder<Locator> {
   /** @internal */
   protected find(step: Step): Locator {
     return new Locator(new Search(this.scope, [step]));
+  }
+
+  #act(
+    method: string,
+    title: string,
+    options: unknown,
+    attempt: (args: { pid: number; delivery_mode: ActionOptions['delivery']; timeout_ms: number }) => Promise<unknown>,
+  ): Promise<unknown> {
+    const { context } = this.scope;
+    return context.step(title, () => {
+      const { timeout, delivery } = validate(actionOptions, options, `options for ${method}`);
+      const wait = new Wait(context, timeout);
+      return wait.require(`app.${method}`, () =>
+        attempt({ pid: this.pid, delivery_mode: delivery, timeout_ms: wait.timeout_ms }),
+      );
+    });
   }
 
   #bound({ window_id }: WindowRecord): Window {

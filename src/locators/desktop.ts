@@ -4,6 +4,14 @@ import { validate } from '../contract/validation';
 import { App } from './app';
 import type { Context } from './context';
 import { Keyboard, Mouse } from './devices';
+import {
+  ElectronApp,
+  type ElectronLaunchOptions,
+  electronOptions,
+  projectElectron,
+  type Started,
+  withDebugging,
+} from './electron';
 import { type LaunchOptions, launchOptions, type ScreenshotOptions, screenshotOptions } from './options';
 import { savePicture } from './screenshots';
 import { type Driver, typedDriver } from './typed-driver';
@@ -47,21 +55,41 @@ export class Desktop {
 
   /** Starts a program, and waits for its first window. Fails at once, with its output, if it exits first. */
   launch(command: string, options: LaunchOptions = {}): Promise<App> {
-    const context = this.#context;
-    return context.step(`Launch ${command}`, async () => {
-      const { args, env = {}, cwd, waitForWindow, timeout } = validate(launchOptions, options, 'options for launch');
-      const { pid, windows } = await context.session.run('launch_app', {
-        name: command,
-        additional_arguments: args,
-        env: Object.fromEntries(
-          Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
-        ),
-        cwd,
-        wait_for_window: waitForWindow,
-        timeout_ms: timeout === 0 ? 2 ** 31 : timeout,
-      });
-      return new App(context, pid, windows, context.session.driver.apps.require(pid).launch!);
+    return this.#context.step(
+      `Launch ${command}`,
+      async () => new App(...(await this.#start(command, validate(launchOptions, options, 'options for launch')))),
+    );
+  }
+
+  /**
+   * Starts an Electron app whose `page()` is a Playwright `Page`. Its native menus, message boxes and file dialogs
+   * are driven like any app's. `executablePath` is by default that of the project's `electron` package.
+   */
+  launchElectron(options: ElectronLaunchOptions = {}): Promise<ElectronApp> {
+    return this.#context.step('Launch Electron', async () => {
+      const {
+        executablePath = projectElectron(),
+        args = [],
+        ...rest
+      } = validate(electronOptions, options, 'options for launchElectron');
+      const started = await this.#start(executablePath, { ...rest, args: withDebugging(args) });
+      return ElectronApp.attach(started, this.env.TMPDIR!, rest);
     });
+  }
+
+  async #start(command: string, { args, env = {}, cwd, waitForWindow, timeout }: LaunchOptions): Promise<Started> {
+    const context = this.#context;
+    const { pid, windows } = await context.session.run('launch_app', {
+      name: command,
+      additional_arguments: args,
+      env: Object.fromEntries(
+        Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
+      ),
+      cwd,
+      wait_for_window: waitForWindow,
+      timeout_ms: timeout === 0 ? 2 ** 31 : timeout,
+    });
+    return [context, pid, windows, context.session.driver.apps.require(pid).launch!];
   }
 
   /** Keeps a value out of all text that Deskwright writes, and gives it back. */

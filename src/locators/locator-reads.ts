@@ -161,7 +161,7 @@ export abstract class LocatorReads<Found> extends Finder<Found> {
     ) => Promise<T>,
   ): Promise<T> {
     return this.run(method, title, schema, options, async (wait, valid) => {
-      const element = await this.search.needed(wait, []);
+      const element = await this.search.neededInView(wait, valid);
       return (
         element && act({ element_token: element.element_token, timeout_ms: wait.timeout_ms }, valid, element, wait)
       );

@@ -2,15 +2,20 @@ import type { ElementRecord } from '../contract/records';
 import { isRefusal, Refusal } from '../contract/refusal';
 import type { Step, TextMatch } from '../contract/selector';
 import { flagsOf, titleOf } from '../driver/elements';
+import { concernsItems } from '../driver/query';
 import type { ToolInput, ToolOutput } from '../driver/registry';
 import type { Context } from './context';
 import { describeSelector } from './describe';
+import type { ActionOptions } from './options';
 import { Fatal, Wait } from './wait';
 
 export type Read = NonNullable<ToolInput<'find_elements'>['read']>;
 export type Matches = ToolOutput<'find_elements'>;
 
 const shownOfMany = 10;
+/** What is merely on its way has mostly come by then. */
+const appearMs = 400;
+const scrolledIn = new WeakSet<Wait>();
 
 /** An app, or one of its windows. */
 export interface Scope {
@@ -72,6 +77,25 @@ export class Search {
     if (app_exited && elements.length === 0)
       throw new Refusal('app_exited', 'The app has exited, so the element will not appear.');
     return elements[0];
+  }
+
+  /** The same for an action. A virtual list has only its rows on screen, so once in a wait it is scrolled through. */
+  async neededInView(wait: Wait, { delivery }: ActionOptions): Promise<ElementRecord | undefined> {
+    const element = await this.needed(wait, []);
+    if (element || !concernsItems(this.steps) || wait.elapsed < appearMs || scrolledIn.has(wait)) return element;
+    scrolledIn.add(wait);
+    const args = {
+      ...(await this.scope.within()),
+      selector: this.steps,
+      delivery_mode: delivery,
+      timeout_ms: wait.timeout_ms,
+    };
+    const { found, lists } = await this.scope.context.session.run('scroll_to_find', args);
+    if (lists > 0)
+      wait.note(
+        `scrolled through ${lists === 1 ? 'a virtual list' : `${lists} virtual lists`}${found ? ' to it' : ' in vain'}`,
+      );
+    return found ? this.needed(wait, []) : undefined;
   }
 
   /** The elements nearest to what was asked for, as a block for an error message. Empty where something did match. */

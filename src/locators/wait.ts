@@ -52,6 +52,7 @@ export class Wait {
   ending: Ending = { why: 'timeout' };
   readonly #context: Context;
   readonly #progress: Progress;
+  readonly #started = performance.now();
   /** Each line, with how often it came in a row of tries. */
   readonly #log = new Map<string, number>();
 
@@ -59,6 +60,10 @@ export class Wait {
     this.#context = context;
     this.timeout = timeout;
     this.#progress = context.progress(timeout);
+  }
+
+  get elapsed(): number {
+    return performance.now() - this.#started;
   }
 
   /** For the `timeout_ms` of a call made now. */

@@ -10,6 +10,7 @@ import { nearestTo } from '../candidates';
 import { recordOf } from '../elements';
 import { tokenOf } from '../observations';
 import { outlineOf } from '../outline';
+import { actorOf } from '../rows';
 import { search } from '../search';
 import { resolveWindow } from '../targets';
 import { argumentsOf, defineTool, windowArguments } from '../tool';
@@ -74,23 +75,21 @@ export const queryTools = {
 
       const given = nodes.slice(0, args.limit);
       await Promise.all([
-        call.accessibility.load(
+        query.load(
           given,
           args.read.filter((read) => read !== 'text' && read !== 'outline'),
-          call.progress,
         ),
         wantsContent && query.loadText(given),
         reads.has('outline') &&
-          call.accessibility.load(
+          query.load(
             flatten(given).filter(({ role }) => /^(slider|progressbar|meter)$/.test(role)),
             ['value'],
-            call.progress,
           ),
       ]);
       const windowIds = given.map(({ surface }) => surface && reading.scene.topLevelOf(surface).id);
       const observation =
         given.length > 0
-          ? call.client.observations.publish({ app, windowId: undefined, nodes: given, windowIds })
+          ? call.client.observations.publish({ app, windowId: undefined, nodes: given.map(actorOf), windowIds })
           : undefined;
       const elements = given.map((node, index) => ({
         ...recordOf(node, tokenOf(observation!, index), windowIds[index]),

@@ -1,0 +1,89 @@
+// The children of tables, trees and sheets, which make them on demand and may claim billions.
+import { center, intersect, type Point } from '../../src/contract/geometry';
+import type { Progress } from '../../src/contract/progress';
+import { Node } from './node';
+import { CoordType, nullPath, type Reference } from './protocol';
+
+/** Beyond this many, only those on screen are listed. */
+const mostItems = 5000;
+/** Less than the smallest row or column. */
+const [rowStep, columnStep] = [8, 16];
+
+export function makesItemsOnDemand(node: Node): boolean {
+  return node.is('managesDescendants') || (!node.app.traits.web && /^(table|tree table|tree)$/.test(node.nativeRole));
+}
+
+export function isSheet(view: Node | undefined): boolean {
+  return view?.parent?.nativeRole === 'document spreadsheet';
+}
+
+/** Lists a view's items, and sets its `unlisted` and `columns`. `names` may hold addresses of a sheet's cells. */
+export async function itemsOf(view: Node, names: readonly string[], progress: Progress): Promise<Reference[]> {
+  const addresses = isSheet(view) ? names.flatMap(positionOf) : [];
+  if (addresses.length > 0) {
+    const cells = addresses.map(([row, column]) =>
+      view.call<Reference>(progress, 'Table', 'GetAccessibleAt', 'ii', row, column),
+    );
+    return (await Promise.all(cells)).filter((cell) => cell !== undefined);
+  }
+  const count = (await view.get<number>(progress, 'Accessible', 'ChildCount')) ?? 0;
+  view.unlisted = count < 0 || count > mostItems;
+  if (view.unlisted) return itemsOnScreen(view, progress);
+  const [children] = await Promise.all([
+    view.call<Reference[]>(progress, 'Accessible', 'GetChildren'),
+    countColumns(view, count, progress),
+  ]);
+  return children ?? [];
+}
+
+/** `B3` is row 2, column 1. */
+function positionOf(name: string): [row: number, column: number][] {
+  const [, letters, row] = /^([A-Z]{1,3})([1-9]\d{0,7})$/.exec(name.trim().toUpperCase()) ?? [];
+  const column = Array.from(letters ?? '').reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
+  return letters ? [[Number(row) - 1, column - 1]] : [];
+}
+
+async function countColumns(view: Node, children: number, progress: Progress): Promise<void> {
+  if (!/table|tree/.test(view.nativeRole) || !(await view.has('Table', progress))) return;
+  const [rows = 0, columns = 0] = await Promise.all(
+    ['NRows', 'NColumns'].map((name) => view.get<number>(progress, 'Table', name)),
+  );
+  // The children may include a row of column headers, and a column of row headers.
+  view.columns = [columns, columns + 1].find((width) => children === rows * width || children === (rows + 1) * width);
+}
+
+/** Feels for the rows down one line and for the columns along another, then asks for each crossing. */
+async function itemsOnScreen(view: Node, progress: Progress): Promise<Reference[]> {
+  const area = await view.loadExtents(progress);
+  if (!area) return [];
+  const at = async ({ x, y }: Point): Promise<Reference | undefined> => {
+    const hit = await view.call<Reference>(
+      progress,
+      'Component',
+      'GetAccessibleAtPoint',
+      'iiu',
+      x,
+      y,
+      CoordType[view.app.traits.coordinates],
+    );
+    return hit && hit[1] !== nullPath && hit[1] !== view.path ? hit : undefined;
+  };
+  const middlesAlong = async (length: number, step: number, pointAt: (offset: number) => Point): Promise<Point[]> => {
+    const hits = await Promise.all(
+      Array.from({ length: Math.ceil(length / step) }, (_, index) => at(pointAt(index * step + 1))),
+    );
+    const paths = [...new Set(hits.flatMap((hit) => hit?.[1] ?? []))];
+    const extents = await Promise.all(paths.map((path) => Node.extentsOf(view.app, path, progress)));
+    const middles = extents.flatMap((each) => (each ? center(intersect(each, area) ?? each) : []));
+    return middles.filter(({ x, y }, index) => x !== middles[index - 1]?.x || y !== middles[index - 1]?.y);
+  };
+  const across = await middlesAlong(area.width, columnStep, (offset) => ({ x: area.x + offset, y: center(area).y }));
+  const down = await middlesAlong(area.height, rowStep, (offset) => ({
+    x: across[0]?.x ?? center(area).x,
+    y: area.y + offset,
+  }));
+  const columns = across.length > 0 ? across : down.slice(0, 1);
+  view.columns = /table|tree/.test(view.nativeRole) ? columns.length : undefined;
+  const grid = await Promise.all(down.flatMap(({ y }) => columns.map(({ x }) => at({ x, y }))));
+  return grid.map((cell) => cell ?? ['', nullPath]);
+}

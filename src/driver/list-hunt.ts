@@ -1,0 +1,126 @@
+import { type AxNode, flatten } from '../contract/accessibility';
+import type { Progress } from '../contract/progress';
+import { aimAtElement } from './aim';
+import type { Call, DeliveryMode } from './call';
+import { sendInput } from './dispatch';
+import type { Found } from './search';
+import { persist } from './steps';
+import type { ElementTarget } from './targets';
+
+/** How long a pane that has read its notches may take to show other rows. After that it is taken to be at its end. */
+const moveMs = 600;
+/** Toolkits take notches one by one, so they go in bursts that the app has read before the next. */
+const burst = 200;
+const mostNotches = 2 ** 14;
+const natural = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
+
+/** The named things inside a pane, in order. */
+export function itemsIn(pane: AxNode): AxNode[] {
+  const isHeader = (node: AxNode): boolean => /header$|^scrollbar$/.test(node.role);
+  return flatten(pane.children).filter(
+    (node) => node.name !== '' && node.children.length === 0 && !isHeader(node) && !isHeader(node.parent!),
+  );
+}
+
+/** What a pane shows, and whether the selector matches anything then. */
+interface View {
+  names: string[];
+  /** Changes with every movement. */
+  place: string;
+  matched: boolean;
+}
+
+/** A search, by the wheel, of a pane whose rows exist only while they are in or near its view. */
+export class ListHunt {
+  #view!: View;
+
+  constructor(
+    readonly call: Call,
+    readonly pane: ElementTarget,
+    readonly look: () => Promise<Found>,
+    readonly delivery_mode: DeliveryMode | undefined,
+    readonly deadline: Progress,
+  ) {}
+
+  /** Leaves the pane where the match is, or else near where it was. */
+  async run(wanted: string | undefined): Promise<boolean> {
+    const { names } = (this.#view = await this.#read());
+    const matched = (): boolean => this.#view.matched;
+    if ((wanted !== undefined && (await this.#bisect(wanted, matched))) || (await this.#pageThrough(matched)))
+      return true;
+    const [home = ''] = names;
+    const isHome = (): boolean => this.#view.names.includes(home);
+    if (!(await this.#bisect(home, isHome))) await this.#pageThrough(isHome);
+    return false;
+  }
+
+  /** Most long lists are in order, so the rows in view say which way the wanted one lies. */
+  async #bisect(wanted: string, done: () => boolean): Promise<boolean> {
+    const shape = (text: string): string => text.replace(/\d+/g, '0').toLowerCase();
+    const way = (): number => {
+      const alike = this.#view.names.filter((name) => shape(name).includes(shape(wanted)));
+      return natural.compare(wanted, alike[0] ?? this.#view.names[0] ?? '') < 0 ? -1 : 1;
+    };
+    // The stride doubles until it has overshot or met an end, and halves from then on.
+    for (let [stride, growing] = [8, true]; !done() && stride >= 1 && !this.deadline.expired;) {
+      const direction = way();
+      const moved = await this.#turn(direction * stride);
+      if (!moved) break;
+      growing &&= way() === direction && stride < mostNotches;
+      stride = growing ? stride * 2 : stride >> 1;
+    }
+    return done();
+  }
+
+  async #pageThrough(done: () => boolean): Promise<boolean> {
+    for (let stride = 64; !done() && !this.deadline.expired && (await this.#turn(-stride));)
+      stride = Math.min(stride * 4, mostNotches);
+    // The stride grows while two views in a row still share rows, and is taken back as soon as they share none.
+    for (let stride = 2; !done() && !this.deadline.expired;) {
+      const before = new Set(this.#view.names);
+      if (!(await this.#turn(stride))) break;
+      const shared = this.#view.names.filter((name) => before.has(name)).length / before.size;
+      if (shared === 0 && stride > 1 && !done()) await this.#turn(-stride);
+      stride = shared === 0 ? Math.ceil(stride / 2) : shared > 0.6 ? stride * 2 : shared > 0.25 ? stride + 1 : stride;
+    }
+    return done();
+  }
+
+  /** Gives whether the pane moved. */
+  async #turn(notches: number): Promise<boolean> {
+    const { call, pane, delivery_mode } = this;
+    await persist(call, async () => {
+      const spot = await aimAtElement(call, pane, { force: true });
+      await sendInput(call, [spot], { delivery_mode }, async (hands) => {
+        hands.move(spot.point);
+        for (let sent = 1; sent <= Math.abs(notches); sent++) {
+          hands.wheel(notches > 0 ? 'down' : 'up');
+          if (sent % burst === 0) await hands.wait().then(() => call.catchUp(pane.app, pane.window));
+        }
+      });
+    });
+    const start = this.#view.place;
+    await call.catchUp(pane.app);
+    // It has arrived when it has moved and then stayed.
+    await call.readBack(moveMs, async () => {
+      const before = this.#view.place;
+      this.#view = await this.#read();
+      return (this.#view.place !== start && this.#view.place === before) || undefined;
+    });
+    return this.#view.place !== start;
+  }
+
+  async #read(): Promise<View> {
+    const { reading, nodes, query } = await this.look();
+    const items = flatten(reading.roots)
+      .filter(({ ref }) => ref === this.pane.node.ref)
+      .flatMap(itemsIn);
+    const middle = items.slice(items.length >> 1).slice(0, 1);
+    await query.load(middle, ['bounds']);
+    return {
+      names: items.map(({ name }) => name),
+      place: `${middle[0]?.name} ${middle[0]?.bounds?.y}`,
+      matched: nodes.length > 0,
+    };
+  }
+}

@@ -1,0 +1,212 @@
+import { z } from 'zod';
+import { ancestorsOf, type AxNode, flatten } from '../../contract/accessibility';
+import { actionResult } from '../../contract/records';
+import { isRefusal, Refusal } from '../../contract/refusal';
+import { normalize } from '../../contract/text';
+import { aimAtWindow } from '../aim';
+import type { Call, DeliveryMode } from '../call';
+import { sendInput } from '../dispatch';
+import { assertNotBlocked } from '../live-element';
+import { clickElement, persist, withNode } from '../steps';
+import { resolveWindow, type WindowTarget } from '../targets';
+import { argumentsOf, defineTool, deliveryArgument, windowArguments } from '../tool';
+import { gapIn, readTree, wholeTree } from '../trees';
+
+const openMs = 2000;
+const mostLevels = 16;
+const menuButton = /menu|menü|hamburger|more (options|actions)|^(more|options|customi[sz]e.*)$/i;
+
+/** A label without its mnemonic, as in `&File`, `_File` or `ファイル(F)`, and without its ellipsis. */
+export function plainLabel(label: string): string {
+  return normalize(
+    label
+      .replace(/[&_~](?=\S)/g, '')
+      .replace(/\(\w\)(?=(\.\.\.|…)?\s*$)/, '')
+      .replace(/(\.\.\.|…)\s*$/, ''),
+  ).toLowerCase();
+}
+
+/** The item with this label. Only where two differ in nothing but what `plainLabel` drops does that count. */
+function named(items: AxNode[], label: string): AxNode[] {
+  const alike = items.filter(({ name }) => plainLabel(name) === plainLabel(label));
+  const dots = (text: string): string => normalize(text).replace('…', '...');
+  const same = alike.filter(({ name }) => dots(name) === dots(label));
+  return same.length > 0 ? same : alike;
+}
+
+function isItem({ role, alias }: AxNode): boolean {
+  return role.startsWith('menuitem') || alias === 'menuitem';
+}
+
+function inMenuBar(node: AxNode): boolean {
+  return node.surface?.kind !== 'popup' && ancestorsOf(node).some(({ role }) => role === 'menubar');
+}
+
+/** A walk through one window's menus, with real clicks. */
+class Trip {
+  readonly #call: Call;
+  readonly #target: WindowTarget;
+  readonly #delivery_mode: DeliveryMode | undefined;
+  /** What was on screen before anything was opened. */
+  #before = new Set<string>();
+
+  constructor(call: Call, target: WindowTarget, delivery_mode: DeliveryMode | undefined) {
+    this.#call = call;
+    this.#target = target;
+    this.#delivery_mode = delivery_mode;
+  }
+
+  async follow(path: string[]): Promise<void> {
+    let items = await this.#start(path[0]!);
+    for (const [index, label] of path.entries()) {
+      const place =
+        index === 0
+          ? 'The window'
+          : `The menu ${path
+              .slice(0, index)
+              .map((part) => JSON.stringify(part))
+              .join(' > ')}`;
+      const matches = named(items, label);
+      if (matches.length !== 1) throw this.#notOne(place, label, matches, items);
+      const last = index === path.length - 1;
+      if (last) await this.#click(matches[0]!);
+      else items = await this.#open(matches[0]!, path[index + 1]!);
+    }
+  }
+
+  /** Closes whatever the trip has opened, and gives whether nothing is left open. */
+  async retreat(): Promise<boolean> {
+    for (let levels = 0; levels < mostLevels; levels++) {
+      const open = await this.#appeared(this.#before);
+      if (open.length === 0) return true;
+      const spot = await aimAtWindow(this.#call, this.#target);
+      await sendInput(this.#call, [spot], { delivery_mode: this.#delivery_mode }, (hands) => hands.press(['Escape']));
+      await this.#call.readBack(
+        openMs / 4,
+        async () => (await this.#appeared(this.#before)).length !== open.length || undefined,
+      );
+    }
+    return false;
+  }
+
+  /** The items among which the first label is to be found: of an open menu, the menu bar, or a menu button's menu. */
+  async #start(label: string): Promise<AxNode[]> {
+    let nodes: AxNode[] = [];
+    const tops = (): AxNode[] => nodes.filter((node) => isItem(node) && inMenuBar(node));
+    const buttons = (): AxNode[] => nodes.filter(({ role, name }) => role === 'button' && name !== '');
+    const found = await this.#call.backend.changes.until(this.#call.progress.within(openMs), async () => {
+      nodes = await this.#visible();
+      const open = nodes.filter((node) => isItem(node) && !inMenuBar(node));
+      const openers = buttons().filter(({ name }) => menuButton.test(name));
+      return (
+        [open, tops(), openers].find((items) => named(items, label).length > 0) ?? (openers.length > 0 ? [] : undefined)
+      );
+    });
+    this.#before = new Set(nodes.filter(({ surface }) => surface?.kind !== 'popup').map(({ ref }) => ref));
+    if (found?.length) return found;
+    // Any button may open a menu, if the path starts with its name. One that does not is never clicked on a guess.
+    const seen = tops();
+    for (const opener of buttons().filter(({ name, states }) => menuButton.test(name) && states.enabled)) {
+      const items = await this.#open(opener, label);
+      if (named(items, label).length > 0) return items;
+      seen.push(opener, ...items);
+      await this.retreat();
+    }
+    return named(buttons(), label).some(({ states }) => states.expanded !== undefined || states.checked !== undefined)
+      ? buttons()
+      : seen;
+  }
+
+  /** Clicks an item, and gives the items that this shows. */
+  async #open(item: AxNode, next: string): Promise<AxNode[]> {
+    const shown = new Set((await this.#visible()).map(({ ref }) => ref));
+    await this.#click(item);
+    let items: AxNode[] = [];
+    let count = -1;
+    await this.#call.readBack(openMs, async () => {
+      // A sliding submenu repeats its own name at the top, as the way back.
+      items = (await this.#appeared(shown)).filter(
+        ({ name }) => name !== item.name || plainLabel(next) === plainLabel(name),
+      );
+      const settled = items.length > 0 && items.length === count;
+      count = items.length;
+      return named(items, next).length > 0 || settled || undefined;
+    });
+    return items;
+  }
+
+  #click(node: AxNode): Promise<void> {
+    let tries = 0;
+    return persist(this.#call, async () => {
+      // An item can be in the tree before its popup is on screen, and must then be placed anew.
+      const now = tries++ === 0 ? node : (await this.#visible()).find(({ ref }) => ref === node.ref);
+      await clickElement(this.#call, withNode(this.#target, now ?? node), this.#delivery_mode);
+    });
+  }
+
+  /** The items that are on screen and not among `known`. A GTK 3 popover's are plain buttons. */
+  async #appeared(known: Set<string>): Promise<AxNode[]> {
+    const fresh = (await this.#visible()).filter(({ ref, name }) => !known.has(ref) && name !== '');
+    const items = fresh.filter(isItem);
+    return items.length > 0 ? items : fresh.filter(({ role }) => /^(button|checkbox|radio)$/.test(role));
+  }
+
+  async #visible(): Promise<AxNode[]> {
+    const { app, window } = this.#target;
+    const options = { ...wholeTree, items: false };
+    const reading = await readTree(
+      this.#call,
+      app,
+      (scene) => [scene.require(window.id), ...scene.popupsOf(scene.require(window.id))],
+      options,
+    );
+    const gap = reading.roots.length === 0 && gapIn(reading);
+    if (gap) throw new Refusal('unsupported', `The menus cannot be read: ${gap}.`);
+    return flatten(reading.roots);
+  }
+
+  #notOne(place: string, label: string, matches: AxNode[], items: AxNode[]): Refusal {
+    if (matches.length > 1)
+      return new Refusal(
+        'ambiguous_option',
+        `${place} has ${matches.length} items ${JSON.stringify(label)}. Use a locator with nth().`,
+      );
+    const names = [...new Set(items.map(({ name }) => JSON.stringify(name)))].slice(0, 60);
+    return new Refusal(
+      'option_not_found',
+      `${place} has no menu item ${JSON.stringify(label)}. It has: ${names.join(', ') || 'none'}.`,
+    );
+  }
+}
+
+export const menuTools = {
+  invoke_menu: defineTool({
+    kind: 'action',
+    description:
+      'Clicks through a menu bar, a menu button or an open context menu to an item. If there is none, it closes what it opened.',
+    input: argumentsOf({
+      ...windowArguments,
+      ...deliveryArgument,
+      path: z.array(z.string().min(1)).min(1).max(mostLevels),
+    }),
+    output: actionResult,
+    async run(call, args) {
+      const target = await resolveWindow(call, args);
+      assertNotBlocked(target.scene, target);
+      const trip = new Trip(call, target, args.delivery_mode);
+      try {
+        await trip.follow(args.path);
+      } catch (error) {
+        if (!isRefusal(error) || call.outcome.sent === 'unknown' || error.code === 'aborted') throw error;
+        const opened = call.outcome.sent;
+        // With its menus closed again the app is as it was, and no item has been chosen.
+        if (opened && (await trip.retreat())) call.outcome.sent = false;
+        throw new Refusal(error.code, error.message, {
+          ...error.details,
+          final: opened || error.code === 'option_not_found',
+        });
+      }
+      return call.done();
+    },
+  }),
+};
