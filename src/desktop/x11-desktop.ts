@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { AtspiBackend } from '../../native/atspi';
 import { SessionBuses } from '../../native/atspi/session';
 import { connectX11, type X11Backends } from '../../native/x11';
@@ -65,8 +66,9 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       await backend.listen();
       return { accessibility: backend, address: accessibility.address };
     };
+    const parts = { settings, services, folders, env, cookie, changes, closing };
     const [x11, { accessibility, address }] = await allOrFirstFailure(
-      display.then(() => startDisplay({ settings, services, folders, env, cookie, changes, closing })),
+      allOrFirstFailure(display, startOpenbox(number, parts)).then(() => connectToDisplay(parts)),
       startBuses(),
     );
 
@@ -104,7 +106,24 @@ interface Parts {
   closing: Undo;
 }
 
-async function startDisplay({
+/** The desktop's own programs keep their files out of the app's HOME. */
+function ownEnvironment(env: Record<string, string>, folders: Folders): Record<string, string> {
+  return { ...env, XDG_CACHE_HOME: folders.path('cache'), XDG_DATA_HOME: folders.path('data') };
+}
+
+/** The server listens long before it is ready, and keeps early clients waiting, so openbox can load meanwhile. */
+async function startOpenbox(number: number, { services, folders, env, changes }: Parts): Promise<void> {
+  // No event tells of the socket, whose folder may not exist yet. A server that cannot write there makes none.
+  const looking = setInterval(changes.notify, 2);
+  await services
+    .ready('Xvfb', () => existsSync(socketOfDisplay(number)) || 'DISPLAY' in env || undefined)
+    .finally(() => clearInterval(looking));
+  const configuration = folders.write('openbox.xml', openboxConfiguration);
+  const own = { ...ownEnvironment(env, folders), DISPLAY: `:${number}` };
+  await services.start('openbox', ['--sm-disable', '--config-file', configuration], own);
+}
+
+async function connectToDisplay({
   settings,
   services,
   folders,
@@ -120,10 +139,6 @@ async function startDisplay({
       `Unknown keyboardLayout "${layout}". "man xkeyboard-config" lists the valid ones.`,
     );
   }
-  // The desktop's own programs keep their files out of the app's HOME.
-  const ownEnv = { ...env, XDG_CACHE_HOME: folders.path('cache'), XDG_DATA_HOME: folders.path('data') };
-  const configuration = folders.write('openbox.xml', openboxConfiguration);
-  await services.start('openbox', ['--sm-disable', '--config-file', configuration], ownEnv);
   const copyLayoutTo = async (device: number): Promise<void> => {
     if (await services.run('setxkbmap', ['-device', String(device)], env)) return;
     throw new Refusal('background_unavailable', 'The second keyboard did not take the layout. See desktop.log.');
@@ -131,7 +146,11 @@ async function startDisplay({
   const x11 = await connectX11({ address: { display: env.DISPLAY!, cookie }, copyLayoutTo }, changes, closing);
   await services.ready('openbox', async () => (await x11.windows.managerAnswers()) || undefined);
   if (settings.compositor) {
-    await services.start('picom', ['--config', '/dev/null', '--backend', 'xrender', '--no-vsync'], ownEnv);
+    await services.start(
+      'picom',
+      ['--config', '/dev/null', '--backend', 'xrender', '--no-vsync'],
+      ownEnvironment(env, folders),
+    );
     await services.ready('picom', () => x11.windows.compositor());
   }
   return x11;

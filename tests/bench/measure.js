@@ -1,6 +1,6 @@
 'use strict';
 
-const { inspect, isDeepStrictEqual } = require('node:util');
+const { isDeepStrictEqual } = require('node:util');
 const { Undo } = require('#src/contract/undo');
 
 function median(values) {
@@ -53,7 +53,8 @@ async function sample({ contenders, check, expected }, name) {
   const outcome = await contenders[name]();
   const ms = outcome?.ms ?? performance.now() - started;
   const result = await check(outcome);
-  if (!isDeepStrictEqual(result, expected)) throw new Error(`gave ${inspect(result)}, not ${inspect(expected)}`);
+  if (!isDeepStrictEqual(result, expected))
+    throw new Error(`gave ${JSON.stringify(result)}, not ${JSON.stringify(expected)}`);
   return ms;
 }
 

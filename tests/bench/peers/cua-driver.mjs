@@ -18,8 +18,10 @@ await serve({
   async tree() {
     // Only its Markdown holds the nodes that have no action.
     const { structuredJson } = await call('get_window_state', wholeTree);
-    const lines = () => JSON.parse(structuredJson).tree_markdown.split('\n');
-    return () => ({ names: lines().map((line) => /"(.*?)"/.exec(line)?.[1] ?? '') });
+    return () => {
+      const { tree_markdown, truncated } = JSON.parse(structuredJson);
+      return { truncated, names: tree_markdown.split('\n').map((line) => /"(.*?)"/.exec(line)?.[1] ?? '') };
+    };
   },
   async click(name) {
     const { structuredJson } = await call('get_window_state', { ...wholeTree, tree_format: 'elements', query: name });
