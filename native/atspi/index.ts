@@ -12,7 +12,7 @@ import type { WindowInfo } from '../../src/contract/backend';
 import type { Changes } from '../../src/contract/changes';
 import type { Point } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
-import { messageOf, Refusal } from '../../src/contract/refusal';
+import { messageOf, Refusal, silence } from '../../src/contract/refusal';
 import { Apps, isOutage, orNothing, registry } from './apps';
 import { type Bus, BusError, daemon } from './bus';
 import { loadActions, loaders } from './details';
@@ -204,12 +204,4 @@ export class AtspiBackend implements AccessibilityBackend {
       if (lastShown.push(path!) > 16) lastShown.shift();
     }
   }
-}
-
-function silence(window: WindowInfo | undefined): never {
-  throw new Refusal(
-    'app_not_responding',
-    `The app${window ? ` of "${window.title}" (pid ${window.pid})` : ''} does not answer. It is frozen, or busy for ` +
-      'longer than the time allowed; if it is only slow, raise the timeout.',
-  );
 }

@@ -1,5 +1,6 @@
 import type { Changes } from '../../src/contract/changes';
 import type { Undo } from '../../src/contract/undo';
+import { TkBackend } from '../tk';
 import { X11Capture } from './capture';
 import { X11Clipboard } from './clipboard';
 import { XConnection } from './connection';
@@ -12,6 +13,7 @@ export interface X11Backends {
   input: X11Input;
   capture: X11Capture;
   clipboard: X11Clipboard;
+  tk: TkBackend;
   /** Names the accessibility bus on the root window, as a desktop session does. Qt 5 joins no bus that is not. */
   publishAccessibilityBus(address: string): Promise<void>;
 }
@@ -34,5 +36,6 @@ export async function connectX11(host: InputHost, changes: Changes, closing: Und
     x.send(changeProperty, 0, x.root, x.atoms.AT_SPI_BUS, x.atoms.STRING, 8, data.length, data);
     return x.sync();
   };
-  return { windows, input, capture, clipboard: new X11Clipboard(await open()), publishAccessibilityBus };
+  const tk = new TkBackend(x, changes);
+  return { windows, input, capture, tk, clipboard: new X11Clipboard(await open()), publishAccessibilityBus };
 }

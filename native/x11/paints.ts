@@ -6,6 +6,13 @@ import { createDamage, damageVersion, destroyDamage, subtractDamage } from './re
 const [rawRectangles, boundingBox] = [0, 2];
 const remembered = 64;
 
+/** Calls `listener` whenever a window that `Paints` watches has drawn. */
+export function onPaint(x: XConnection, listener: (window: number, area: Rect) => void): void {
+  x.onEvent((event) => {
+    if (typeOf(event) === x.firstEvent.DAMAGE) listener(event.readUInt32LE(4), areaOf(event));
+  });
+}
+
 /** Remembers where each window last drew. */
 export class Paints {
   readonly #x: XConnection;
@@ -13,10 +20,9 @@ export class Paints {
 
   constructor(x: XConnection) {
     this.#x = x;
-    x.onEvent((event) => {
-      if (typeOf(event) !== x.firstEvent.DAMAGE) return;
-      const paints = this.#recent.get(event.readUInt32LE(4));
-      if (paints && paints.push({ area: areaOf(event), time: performance.now() }) > remembered) paints.shift();
+    onPaint(x, (window, area) => {
+      const paints = this.#recent.get(window);
+      if (paints && paints.push({ area, time: performance.now() }) > remembered) paints.shift();
     });
   }
 

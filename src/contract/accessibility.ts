@@ -35,6 +35,27 @@ export interface Details {
   label: string;
 }
 
+/** How a person works an element whose toolkit changes nothing on request. Keys come as chords. */
+export interface Handling {
+  /** All its text is selected with Home and Shift+End, not Control+a. */
+  caretKeys: boolean;
+  /** Moves the focus on from it. */
+  leave: string[];
+  /** Highlights the first option of its popup. */
+  firstOption: string[];
+  /** A click on one of its options turns that on or off, and leaves the others as they are. */
+  togglesOptions: boolean;
+  stepping?: {
+    /** The largest step first. */
+    keys: { by: number; up: string[]; down: string[] }[];
+    ends: { value: number; chord: string[] }[];
+    /** Its app hears of a step, but not of typed text. */
+    deafToTyping?: boolean;
+  };
+  /** Where the thumb is at each end of the range, from the element's corner. A click beside the thumb moves it by `step`. */
+  track?: { min: Point; max: Point; step: number };
+}
+
 /** An element as it was when it was read. */
 export interface AxNode extends Partial<Details> {
   /** The native identity, the same for as long as the element lives. */
@@ -58,6 +79,7 @@ export interface AxNode extends Partial<Details> {
   readonly fileChooser?: 'button' | 'enter' | undefined;
   /** The window or popup that shows it. */
   readonly surface: WindowInfo | undefined;
+  readonly handling?: Handling;
   readonly depth: number;
   readonly parent: AxNode | undefined;
   readonly children: readonly AxNode[];

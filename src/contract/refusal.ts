@@ -74,3 +74,12 @@ export function tolerate(...codes: RefusalCode[]): (error: unknown) => undefined
     return undefined;
   };
 }
+
+/** For a back end whose question to the app of `window` is overdue. */
+export function silence(window?: { title: string; pid: number }): never {
+  throw new Refusal(
+    'app_not_responding',
+    `The app${window ? ` of "${window.title}" (pid ${window.pid})` : ''} does not answer. It is frozen, or busy for ` +
+      'longer than the time allowed; if it is only slow, raise the timeout.',
+  );
+}

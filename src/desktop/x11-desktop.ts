@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { AtspiBackend } from '../../native/atspi';
 import { SessionBuses } from '../../native/atspi/session';
+import { withTk } from '../../native/tk/router';
 import { connectX11, type X11Backends } from '../../native/x11';
 import { cookieProtocol } from '../../native/x11/connection';
 import { X11Observer } from '../../native/x11/observer';
@@ -78,7 +79,7 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
     closing.add(() => launcher.stop());
     let stopped: Promise<void> | undefined;
     return {
-      backend: { ...x11, accessibility, changes },
+      backend: { ...x11, accessibility: withTk(accessibility, x11.tk), changes },
       launcher,
       home: folders.home,
       env: Object.freeze({ ...env }),

@@ -3,17 +3,19 @@ import { ancestorsOf, type AxNode } from '../contract/accessibility';
 import type { WindowInfo } from '../contract/backend';
 import { center, contains, intersect, type Point, type Rect, sameRect, translate } from '../contract/geometry';
 import { Refusal } from '../contract/refusal';
-import type { Call } from './call';
+import type { Call, DeliveryMode } from './call';
 import { nameOf } from './elements';
 import {
   assertEnabled,
   assertNotBlocked,
   assertSame,
   assertVisible,
+  blockedBy,
   type Live,
   readLive,
   reread,
 } from './live-element';
+import { revealByInput } from './panes';
 import { checkFingerprint } from './pixel-fingerprint';
 import { type ElementTarget, resolveElement, resolveWindow, type WindowTarget } from './targets';
 import type { TargetArguments } from './tool';
@@ -49,6 +51,8 @@ export interface Aiming {
   orInPlace?: boolean;
   /** Picks the point, given the part of the element that is in view. */
   pick?: (area: Rect) => Point;
+  /** Of the wheel, where that has to bring the element into view. */
+  delivery_mode?: DeliveryMode | undefined;
 }
 
 /** The place that a pointer tool's arguments name: an element, a point of a window, or a point of the screen. */
@@ -61,6 +65,7 @@ export async function aimPointer(call: Call, args: TargetArguments & Aiming, aim
     return aimAtElement(call, await resolveElement(call, { ...args, element_token }), {
       position,
       force: args.force,
+      delivery_mode: args.delivery_mode,
       ...aiming,
     });
   }
@@ -164,7 +169,8 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
   const middleInView = live.inView && live.node.bounds && contains(live.inView, center(live.node.bounds));
   if (
     (!point || obstacle || !middleInView) &&
-    (await call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress))
+    ((await call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress)) ||
+      (!obstacle && (await asPreparation(call, () => reveal(call, target, live, aiming)))))
   ) {
     live = check(assertSame(live.node, await reread(call, live.node)));
     point = pointIn(call, live, aiming);
@@ -194,6 +200,22 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
   return { target: { ...target, scene }, surface, point, node, confirm };
 }
 
+/** Brings an element into view with the wheel. Gives whether anything moved. */
+export function reveal(
+  call: Call,
+  target: ElementTarget,
+  live: Live,
+  { position, delivery_mode }: Aiming,
+): Promise<boolean> {
+  return revealByInput(call, target, live, { position, delivery_mode, aim: aimAtElement });
+}
+
+/** Scrolling to an element is safe to repeat, so it does not count as the action's having been sent. */
+async function asPreparation<T>(call: Call, step: () => Promise<T>): Promise<T> {
+  const before = { ...call.outcome };
+  return step().finally(() => Object.assign(call.outcome, before));
+}
+
 function pointIn(call: Call, { node, inView, scene }: Live, { position, press, pick }: Aiming): Point | undefined {
   const area = inView && intersect(inView, scene.screen);
   if (!position) {
@@ -220,7 +242,9 @@ function outOfView({ node, inView }: Live): Refusal {
   return new Refusal(inView ? 'window_not_visible' : 'element_not_visible', `The ${nameOf(node)} ${why}.`);
 }
 
-function obscured(node: AxNode, obstacle: AxNode): Refusal {
+export function obscured(node: AxNode, obstacle: AxNode): Refusal {
+  if (!obstacle.parent && obstacle.surface?.id !== node.surface?.id)
+    return blockedBy(obstacle.name, node.surface?.title ?? '');
   const what = ancestorsOf(node).some(({ ref }) => ref === obstacle.ref)
     ? `Something in the ${nameOf(obstacle)}`
     : `The ${nameOf(obstacle)}`;

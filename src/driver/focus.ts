@@ -1,11 +1,13 @@
-import { type AxNode, flatten } from '../contract/accessibility';
+import { ancestorsOf, type AxNode, flatten } from '../contract/accessibility';
 import { center, type Point, type Rect } from '../contract/geometry';
 import { Refusal } from '../contract/refusal';
 import { textRoles } from '../contract/roles';
-import { aimAtElement, aimAtWindow } from './aim';
+import { aimAtElement, aimAtWindow, obscured } from './aim';
 import type { Call, DeliveryMode } from './call';
+import { toEdge } from './caret';
 import { planDelivery, sendInput } from './dispatch';
 import { nameOf } from './elements';
+import type { Hands } from './hands';
 import { type Live, reread } from './live-element';
 import type { ElementTarget } from './targets';
 
@@ -35,6 +37,11 @@ export async function focusElement(
 ): Promise<void> {
   if (holdsFocus(node)) return;
   const { accessibility } = call;
+  if (node.handling && node.bounds) {
+    // Keys would go to a dialog that holds a grab, though the desktop does not know it to be modal.
+    const obstacle = await accessibility.obstacle(node, center(node.bounds), call.progress);
+    if (obstacle && obstacle.surface?.id !== node.surface?.id) throw obscured(node, obstacle);
+  }
   const isFocused = async (ms: number): Promise<boolean> =>
     (await call.readBack(ms, async () => {
       const live = await reread(call, node);
@@ -50,25 +57,24 @@ export async function focusElement(
     await call.catchUp(target.app, target.window);
     if (await isFocused(0)) return void (asked = true);
     asked = (await accessibility.focus(field ?? node, quietly, call.progress)) && (await isFocused(focusMs));
-    if (asked && field) await putCaretAtEnd(call, field);
+    if (asked && field) await putCaretAtEnd(call, hands, field);
     if (asked || field) return;
-    // Control+Tab, unlike Tab, also leaves a text editor.
     for (let stops = 0; !asked && stops < mostTabStops; stops++) {
-      await hands.press(['Control', 'Tab']);
+      await hands.press(await nextStopKeys(call, node));
       await hands.wait();
       await call.catchUp(target.app, target.window);
       asked = await isFocused(0);
     }
   });
   if (!asked && field) {
-    const spot = await aimAtElement(call, { ...target, node: field }, { press: true, pick: textArea });
+    const spot = await aimAtElement(call, { ...target, node: field }, { press: true, pick: textArea, delivery_mode });
     await sendInput(call, [spot], { delivery_mode, separate: true }, async (hands) => {
       await hands.click(spot.point);
       await hands.wait();
       await call.catchUp(target.app, target.window);
       asked = await isFocused(focusMs);
+      if (asked) await putCaretAtEnd(call, hands, field);
     });
-    if (asked) await putCaretAtEnd(call, field);
   }
   if (!asked)
     throw new Refusal(
@@ -83,6 +89,15 @@ function textArea(area: Rect): Point {
 }
 
 /** Gaining the focus selects all of a one-line field, and a click puts the caret anywhere; typing would then spoil the text. */
-async function putCaretAtEnd(call: Call, field: AxNode): Promise<void> {
-  await call.accessibility.selectText(field, Infinity, Infinity, call.progress);
+async function putCaretAtEnd(call: Call, hands: Hands, field: AxNode): Promise<void> {
+  if (!(await call.accessibility.selectText(field, Infinity, Infinity, call.progress)))
+    await hands.press(toEdge(field, 'End'));
+}
+
+/** Control+Tab, unlike Tab, also leaves a text editor; but an element may know better how to leave it. */
+async function nextStopKeys(call: Call, goal: AxNode): Promise<string[]> {
+  const fresh = goal.handling && (await reread(call, goal))?.node;
+  if (!fresh) return ['Control', 'Tab'];
+  const root = ancestorsOf(fresh).at(-1) ?? fresh;
+  return (flatten([root]).find(({ states }) => states.focused) ?? root).handling!.leave;
 }

@@ -71,10 +71,13 @@ export function assertEnabled({ node }: LiveElement): void {
 
 export function assertNotBlocked(scene: Scene, { window }: Pick<WindowTarget, 'window'>): void {
   const dialog = scene.blockerOf(scene.require(window.id));
-  if (!dialog) return;
-  throw new Refusal(
+  if (dialog) throw blockedBy(dialog.title, window.title);
+}
+
+export function blockedBy(dialog: string, window: string): Refusal {
+  return new Refusal(
     'element_obscured',
-    `The modal dialog ${JSON.stringify(dialog.title)} blocks ${JSON.stringify(window.title)}. Close it first.`,
+    `The modal dialog ${JSON.stringify(dialog)} blocks ${JSON.stringify(window)}. Close it first.`,
   );
 }
 

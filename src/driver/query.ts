@@ -1,9 +1,9 @@
 import { ancestorsOf, type AxNode, type Details, flatten } from '../contract/accessibility';
+import { fieldsNear } from '../contract/nearby-labels';
 import { fieldRoles, namedByContent, type Role } from '../contract/roles';
 import { allSteps, matcherOf, type Step } from '../contract/selector';
 import { normalize } from '../contract/text';
 import { Content, isField } from './content';
-import { fieldsNear } from './nearby-labels';
 import { partsOf, Row, rowsOf } from './rows';
 
 export type Load = (nodes: readonly AxNode[], details: (keyof Details)[]) => Promise<void>;

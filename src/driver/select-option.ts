@@ -2,8 +2,9 @@ import { type AxNode, flatten } from '../contract/accessibility';
 import { center, type Point, type Rect } from '../contract/geometry';
 import { isRefusal, Refusal } from '../contract/refusal';
 import { normalize, shorten } from '../contract/text';
-import { aimAtElement, aimAtWindow } from './aim';
+import { aimAtElement } from './aim';
 import type { Call, DeliveryMode } from './call';
+import { type Chords, pressAll, repeated } from './caret';
 import { sendInput } from './dispatch';
 import { nameOf } from './elements';
 import { fieldOf } from './focus';
@@ -62,12 +63,18 @@ function pick(control: AxNode, options: AxNode[], { label, index }: Choice): AxN
 }
 
 async function chooseInList(call: Call, target: ElementTarget, list: AxNode, choice: Choice): Promise<string> {
-  const option = pick(list, await optionsOf(call, list), choice);
+  const options = await optionsOf(call, list);
+  const option = pick(list, options, choice);
   if (choice.add && option.states.selected) return option.name;
-  const spot = await aimAtElement(call, { ...target, node: option }, { press: true });
-  await sendInput(call, [spot], { ...choice, separate: true }, (hands) =>
-    hands.holding(choice.add ? ['Control'] : [], () => hands.click(spot.point)),
-  );
+  const toggles = list.handling?.togglesOptions;
+  const isWrong = (other: AxNode): boolean =>
+    other === option ? !other.states.selected : other.states.selected && !choice.add;
+  for (const node of toggles ? options.filter(isWrong) : [option]) {
+    const spot = await aimAtElement(call, { ...target, node }, { press: true, delivery_mode: choice.delivery_mode });
+    await sendInput(call, [spot], { ...choice, separate: true }, (hands) =>
+      hands.holding(choice.add && !toggles ? ['Control'] : [], () => hands.click(spot.point)),
+    );
+  }
   const selected = await call.readBack(
     answerMs,
     async () => (await reread(call, option))?.node.states.selected || undefined,
@@ -94,14 +101,11 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
     const scene = await call.driver.scene();
     return scene.of(target.app).some(({ kind }) => kind === 'popup');
   };
-  const press = async (keys: string[]): Promise<void> => {
-    await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode }, (hands) => hands.type(keys));
-    await call.catchUp(target.app);
-  };
+  const press = (...chords: Chords): Promise<void> => pressAll(call, target, chords, delivery_mode);
   const spot = await aimAtElement(
     call,
     { ...target, node: combo },
-    { press: true, pick: fieldOf(combo) ? arrowOf : center },
+    { press: true, pick: fieldOf(combo) ? arrowOf : center, delivery_mode },
   );
   await sendInput(call, [spot], { delivery_mode, separate: true }, (hands) => hands.click(spot.point));
   let option: AxNode;
@@ -149,10 +153,10 @@ async function highlight(
   combo: AxNode,
   options: AxNode[],
   option: AxNode,
-  press: (keys: string[]) => Promise<void>,
+  press: (...chords: Chords) => Promise<void>,
 ): Promise<void> {
   const stops = options.filter(({ states }) => states.enabled);
-  await press(['Home', ...Array<string>(stops.indexOf(option)).fill('ArrowDown')]);
+  await press(combo.handling?.firstOption ?? ['Home'], ...repeated(['ArrowDown'], stops.indexOf(option)));
   const isIt = (node: AxNode | undefined): boolean =>
     node?.name === option.name && (node.states.selected || node.states.focused);
   const there = await call.readBack(answerMs, async () => {

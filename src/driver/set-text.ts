@@ -4,6 +4,7 @@ import { Refusal } from '../contract/refusal';
 import { normalize, shorten } from '../contract/text';
 import { aimAtWindow } from './aim';
 import type { Call, DeliveryMode } from './call';
+import { selectAllKeys } from './caret';
 import { Content } from './content';
 import { planDelivery, sendInput } from './dispatch';
 import { nameOf } from './elements';
@@ -60,7 +61,9 @@ export async function setText(
   const spot = await aimAtWindow(call, target);
   const replace = (): Promise<void> =>
     sendInput(call, [spot], { delivery_mode }, async (hands) => {
-      await hands.press(['Control', 'a']);
+      for (const chord of selectAllKeys(field)) await hands.press(chord);
+      // Some editors paste beside the selection, not over it.
+      if (paste && field.handling) await hands.press(['Backspace']);
       if (paste) await hands.press(['Control', 'v']);
       else await hands.type(keys.length > 0 ? keys : ['Backspace']);
     }).then(confirm);

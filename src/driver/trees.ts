@@ -49,7 +49,7 @@ export function gapIn({ truncated, failed, missing }: AxTree): string | undefine
   if (truncated) return `the tree was cut short by its limit on ${truncated}`;
   if (missing.length === 0) return undefined;
   return (
-    `the window ${JSON.stringify(missing[0]!.title)} has no accessibility tree. Tk and plain X11 apps have none; ` +
+    `the window ${JSON.stringify(missing[0]!.title)} has no accessibility tree. Plain X11 apps have none, nor has a Tk app without its send command; ` +
     'Chromium and Electron need --force-renderer-accessibility when a script starts them'
   );
 }

@@ -85,6 +85,8 @@ for (const toolkit of toolkitsWithTree) {
       const app = await launchFixture(desktop, toolkit);
       await app.getByRole('button', { name: 'OK', exact: true }).press('Space');
       await expect(app.journal).toHaveState({ ok_clicks: 1 });
+      // Tk has no accessibility actions.
+      if (toolkit === 'tk') return;
       await app.window().minimize();
       await app.getByRole('button', { name: 'Click target' }).invoke();
       await expect(app.journal).toHaveState({ activations: 1 });

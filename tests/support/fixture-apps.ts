@@ -4,7 +4,7 @@ import { fixtureApps } from '#src/runner/cells/fixture-apps';
 export { launchFixture } from '#src/runner/cells/fixture-apps';
 
 export const toolkits = Object.keys(fixtureApps);
-export const toolkitsWithTree = toolkits.filter((toolkit) => toolkit !== 'tk');
+export const toolkitsWithTree = toolkits;
 
 /** Test details that leave the second and third host of the web page to the full suite. */
 export const lane = (toolkit) => (toolkit === 'webkit' || toolkit === 'chromium' ? { tag: '@full' } : {});

@@ -83,7 +83,7 @@ async function runLane(
       run.log(note.message);
     }
     if (absent.some(({ status }) => status === 'error')) return '';
-    // The first that has a tree, and the quickest to start of those.
+    // The first that is on the accessibility bus, and the quickest to start of those.
     const app = (['gtk3', ...cells.map(({ declaration }) => declaration.app)] as const).find(
       (name) => name !== 'tk' && !fixtureApps[name].absence(),
     );

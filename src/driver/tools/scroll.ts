@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { ancestorsOf, type AxNode, flatten, type NumericValue } from '../../contract/accessibility';
+import { ancestorsOf, type AxNode, type NumericValue } from '../../contract/accessibility';
 import type { Direction } from '../../contract/backend';
-import { center, contains, type Point, type Rect } from '../../contract/geometry';
 import { actionResult } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
-import { aimAtElement, aimPointer, type PointSpot } from '../aim';
-import type { Call } from '../call';
+import { aimAtElement, aimPointer, type PointSpot, reveal } from '../aim';
+import type { Call, DeliveryMode } from '../call';
 import { sendInput } from '../dispatch';
 import { nameOf } from '../elements';
 import { assertVisible, readLive, reread } from '../live-element';
+import { takesWheel, wheelPlaceIn } from '../panes';
 import { type ElementTarget, resolveElement } from '../targets';
 import { argumentsOf, defineTool, elementArguments, targetArguments } from '../tool';
 import { modifier, parseModifiers } from './pointer';
@@ -35,7 +35,7 @@ export const scrollTools = {
       const semantic =
         element_token !== undefined && args.x === undefined && args.scope !== 'desktop' && modifiers.length === 0;
       const spot = semantic
-        ? await aimAtPane(call, await resolveElement(call, { ...args, element_token }), direction)
+        ? await aimAtPane(call, await resolveElement(call, { ...args, element_token }), direction, args.delivery_mode)
         : await aimPointer(call, args, { orInPlace: true });
       await sendInput(call, [spot], args, (hands) =>
         hands.holding(modifiers, async () => {
@@ -56,11 +56,13 @@ export const scrollTools = {
     input: argumentsOf(elementArguments),
     output: actionResult,
     async run(call, args) {
-      const live = await readLive(call, await resolveElement(call, args));
+      const target = await resolveElement(call, args);
+      const live = await readLive(call, target);
       assertVisible(live);
-      const moved = await call.send('accessibility', 'background', () =>
-        call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress),
-      );
+      const moved =
+        (await call.send('accessibility', 'background', () =>
+          call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress),
+        )) || (await reveal(call, target, live, args));
       const after = moved ? await reread(call, live.node) : live;
       if (!after?.inView)
         throw new Refusal(
@@ -72,7 +74,12 @@ export const scrollTools = {
   }),
 };
 
-async function aimAtPane(call: Call, target: ElementTarget, direction: Direction): Promise<PointSpot> {
+async function aimAtPane(
+  call: Call,
+  target: ElementTarget,
+  direction: Direction,
+  delivery_mode: DeliveryMode | undefined,
+): Promise<PointSpot> {
   const { node, scene } = await readLive(call, target);
   const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
   const rangeOf = (pane: AxNode): Promise<NumericValue | undefined> =>
@@ -89,34 +96,5 @@ async function aimAtPane(call: Call, target: ElementTarget, direction: Direction
     break;
   }
 
-  // The wheel goes to whatever is innermost under the pointer, so it must be turned clear of what else would take it.
-  const inside = flatten(
-    (
-      await call.accessibility.subtree(pane, scene.windows, call.progress, {
-        hidden: false,
-        items: false,
-        maxNodes: 500,
-      })
-    )?.children ?? [],
-  );
-  const scrolls = await Promise.all(
-    inside.map(async (inner) => inner.children.length > 0 && (await rangeOf(inner)) !== undefined),
-  );
-  const rivals = inside.filter((inner, index) => takesWheel(inner) || scrolls[index]);
-  await call.accessibility.load(rivals, ['bounds'], call.progress);
-  const pick = (area: Rect): Point =>
-    pointsOf(area).find((point) => !rivals.some(({ bounds }) => bounds && contains(bounds, point))) ?? center(area);
-  return aimAtElement(call, { ...target, node: pane }, { pick });
-}
-
-function takesWheel({ role }: AxNode): boolean {
-  return /^(slider|spinbutton|combobox|scrollbar)$/.test(role);
-}
-
-/** A grid over an area, from its middle outwards. */
-function pointsOf({ x, y, width, height }: Rect): Point[] {
-  const shares = [0.5, 0.3, 0.7, 0.15, 0.85, 0.03];
-  return shares.flatMap((across) =>
-    shares.map((down) => ({ x: Math.floor(x + width * across), y: Math.floor(y + height * down) })),
-  );
+  return aimAtElement(call, { ...target, node: pane }, { pick: await wheelPlaceIn(call, pane, axis), delivery_mode });
 }

@@ -1,14 +1,15 @@
 import { z } from 'zod';
-import type { AxNode } from '../../contract/accessibility';
 import { actionResult } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
 import { aimAtWindow } from '../aim';
 import type { Call, DeliveryMode } from '../call';
+import { pressAll, selectRangeKeys } from '../caret';
 import { planDelivery, sendInput } from '../dispatch';
 import { nameOf } from '../elements';
 import { fieldOf, focusElement } from '../focus';
-import { readUsable, reread } from '../live-element';
+import { type Live, readUsable } from '../live-element';
 import { selectOption } from '../select-option';
+import { enterNumber, numberNow, sameNumber } from '../set-number';
 import { setText, textNow } from '../set-text';
 import { type ElementTarget, resolveElement } from '../targets';
 import { argumentsOf, defineTool, elementArguments } from '../tool';
@@ -50,10 +51,11 @@ async function viaAccessibility(
 async function setNumber(
   call: Call,
   target: ElementTarget,
-  node: AxNode,
+  live: Live,
   wanted: number,
   mode: DeliveryMode | undefined,
 ): Promise<void> {
+  const { node } = live;
   const { min, max } = node.value!;
   if (max > min && (wanted < min || wanted > max)) {
     throw new Refusal(
@@ -61,14 +63,12 @@ async function setNumber(
       `${wanted} is outside the range of the ${nameOf(node)}, which is ${min} to ${max}.`,
     );
   }
-  await viaAccessibility(call, target, mode, () => call.accessibility.setValue(node, wanted, call.progress));
+  if (!(await viaAccessibility(call, target, mode, () => call.accessibility.setValue(node, wanted, call.progress))))
+    await enterNumber(call, target, live, wanted, mode);
   let now: number | undefined;
   const arrived = await call.readBack(readBackMs, async () => {
-    const fresh = (await reread(call, node))?.node;
-    await call.accessibility.load(fresh ? [fresh] : [], ['value'], call.progress);
-    now = fresh?.value?.now;
-    // Some toolkits keep values in single precision.
-    return (now !== undefined && Math.abs(now - wanted) <= 1e-6 * Math.max(1, Math.abs(wanted))) || undefined;
+    now = await numberNow(call, node);
+    return sameNumber(now, wanted) || undefined;
   });
   if (!arrived)
     throw new Refusal(
@@ -116,7 +116,7 @@ export const valueTools = {
             `The ${nameOf(node)} takes a number, and ${JSON.stringify(text)} is none.`,
           );
         if (focus && field) await focusElement(call, target, live, args.delivery_mode);
-        await setNumber(call, target, node, number, args.delivery_mode);
+        await setNumber(call, target, live, number, args.delivery_mode);
       } else if (field?.states.editable) {
         if (!(await setText(call, target, live, field, text, { ...args, focus }))) return call.done();
       } else if (!field && !args.focus && /^(combobox|listbox)$/.test(node.role)) {
@@ -167,14 +167,16 @@ export const valueTools = {
       const live = await readUsable(call, target);
       const field = fieldOf(live.node);
       const node = field ?? live.node;
-      const [start, end] = node.password ? [0, Infinity] : rangeIn((await textNow(call, node))?.text ?? '', args);
+      const whole = node.password ? '' : ((await textNow(call, node))?.text ?? '');
+      const [start, end] = node.password ? [0, Infinity] : rangeIn(whole, args);
       if (field) await focusElement(call, target, live, args.delivery_mode);
       if (
         !(await viaAccessibility(call, target, args.delivery_mode, () =>
           call.accessibility.selectText(node, start, end, call.progress),
         ))
       ) {
-        throw new Refusal('unsupported', `The text of the ${nameOf(node)} cannot be selected.`);
+        if (!field) throw new Refusal('unsupported', `The text of the ${nameOf(node)} cannot be selected.`);
+        await pressAll(call, target, selectRangeKeys(field, start, end, Array.from(whole).length), args.delivery_mode);
       }
       if (node.password || start === end) return call.done();
       const selected = await call.readBack(
@@ -224,7 +226,7 @@ export const valueTools = {
         const which = args.action === undefined ? 'default action' : `action ${JSON.stringify(args.action)}`;
         throw new Refusal(
           'invalid_arguments',
-          `The ${nameOf(node)} has no ${which}. It has: ${actions.join(', ') || 'none'}.`,
+          `The ${nameOf(node)} has no ${which}. It has: ${actions.join(', ') || 'none, so click it instead'}.`,
         );
       }
       if (

@@ -109,19 +109,16 @@ export interface MatrixCell {
   body: CellBody;
 }
 
-export const matrix: MatrixCell[] = apps
-  .flatMap((app) =>
-    Object.entries(actions).flatMap(([action, body]) =>
-      (['ax', 'px'] as const).flatMap((targeting) =>
-        (['background', 'foreground'] as const).map((delivery) => {
-          const declaration = { app, action, targeting, delivery, expected: 'delivered' } as const;
-          return { facts: factsOf(declaration), declaration, body };
-        }),
-      ),
+export const matrix: MatrixCell[] = apps.flatMap((app) =>
+  Object.entries(actions).flatMap(([action, body]) =>
+    (['ax', 'px'] as const).flatMap((targeting) =>
+      (['background', 'foreground'] as const).map((delivery) => {
+        const declaration = { app, action, targeting, delivery, expected: 'delivered' } as const;
+        return { facts: factsOf(declaration), declaration, body };
+      }),
     ),
-  )
-  // Tk has no elements to give tokens for.
-  .filter(({ facts }) => facts.app !== 'tk' || facts.targeting !== 'ax');
+  ),
+);
 
 /** What `deskwright verify` runs by default. */
 export const shortSet = new Set([

@@ -1,5 +1,5 @@
-import type { AxNode } from '../contract/accessibility';
-import { center, intersect, type Rect } from '../contract/geometry';
+import type { AxNode } from './accessibility';
+import { center, intersect, type Rect } from './geometry';
 
 const rightToLeft = /^[^\p{L}]*[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 /** Widgets that touch may overlap by a border. */

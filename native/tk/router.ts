@@ -1,0 +1,52 @@
+import type { AccessibilityBackend, AxNode } from '../../src/contract/accessibility';
+import type { TkBackend } from './index';
+
+/** Gives Tk's windows and elements to `tk`, and all others to `rest`. */
+export function withTk(rest: AccessibilityBackend, tk: TkBackend): AccessibilityBackend {
+  const of = (node: AxNode): AccessibilityBackend => (tk.made(node) ? tk : rest);
+  return {
+    probe: (progress) => rest.probe(progress),
+
+    async tree(windows, all, options, progress) {
+      const own = await tk.claim(windows);
+      const others = windows.filter((window) => !own.includes(window));
+      if (own.length === 0 || others.length === 0)
+        return (own.length > 0 ? tk : rest).tree(windows, all, options, progress);
+      const [a, b] = await Promise.all([
+        rest.tree(others, all, options, progress),
+        tk.tree(own, all, options, progress),
+      ]);
+      return {
+        roots: [...a.roots, ...b.roots],
+        truncated: a.truncated ?? b.truncated,
+        failed: a.failed ?? b.failed,
+        missing: [...a.missing, ...b.missing],
+        spentMs: Math.max(a.spentMs, b.spentMs),
+      };
+    },
+
+    async load(nodes, ...args) {
+      await Promise.all(
+        [rest, tk].map((backend: AccessibilityBackend) =>
+          backend.load(
+            nodes.filter((node) => of(node) === backend),
+            ...args,
+          ),
+        ),
+      );
+    },
+
+    refresh: (node, ...args) => of(node).refresh(node, ...args),
+    subtree: (node, ...args) => of(node).subtree(node, ...args),
+    obstacle: (node, ...args) => of(node).obstacle(node, ...args),
+    scrollRange: (node, ...args) => of(node).scrollRange(node, ...args),
+    takesText: (node) => of(node).takesText(node),
+    scrollIntoView: (node, ...args) => of(node).scrollIntoView(node, ...args),
+    focus: (node, ...args) => of(node).focus(node, ...args),
+    setText: (node, ...args) => of(node).setText(node, ...args),
+    setValue: (node, ...args) => of(node).setValue(node, ...args),
+    selectText: (node, ...args) => of(node).selectText(node, ...args),
+    selection: (node, ...args) => of(node).selection(node, ...args),
+    invoke: (node, ...args) => of(node).invoke(node, ...args),
+  };
+}
