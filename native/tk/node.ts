@@ -90,7 +90,15 @@ export class TkNode implements AxNode {
   get inView(): Rect | undefined {
     return ancestorsOf<TkNode>(this)
       .filter(({ surface }) => surface === this.surface)
-      .reduce((area, { viewport, box }) => area && box && intersect(area, viewport ?? box), this.bounds);
+      .reduce((area, { viewport, box }) => area && box && intersect(area, viewport ?? box), this.#uncovered);
+  }
+
+  /** At the edge of the screen, Tk opens a submenu over the entry that opened it. */
+  get #uncovered(): Rect | undefined {
+    const { bounds } = this;
+    const submenu = this.role === 'menuitem' ? this.children[0]?.bounds : undefined;
+    const cover = bounds && submenu && intersect(bounds, submenu);
+    return cover && cover.x > bounds.x ? { ...bounds, width: cover.x - bounds.x } : bounds;
   }
 
   adopt(child: TkNode): TkNode {

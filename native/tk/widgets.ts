@@ -81,6 +81,7 @@ function handlingOf({ widget, states, box }: TkNode): Handling {
     leave: states.multiline ? ['Control', 'Tab'] : ['Tab'],
     firstOption: ['Control', 'Home'],
     togglesOptions: widget.mode === 'multiple',
+    ...(widget.class === 'Listbox' && { panGain: 10 }),
   };
   if (widget.from === undefined || !box) return handling;
   const [from, to, step] = [Number(widget.from), Number(widget.to), Number(widget.step)];

@@ -45,6 +45,8 @@ export interface Handling {
   firstOption: string[];
   /** A click on one of its options turns that on or off, and leaves the others as they are. */
   togglesOptions: boolean;
+  /** A drag with the middle button moves its content this many times as far. */
+  panGain?: number;
   stepping?: {
     /** The largest step first. */
     keys: { by: number; up: string[]; down: string[] }[];

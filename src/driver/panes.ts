@@ -5,6 +5,7 @@ import { center, contains, intersect, type Point, type Rect, translate } from '.
 import type { Aiming, PointSpot } from './aim';
 import type { Call, DeliveryMode } from './call';
 import { sendInput } from './dispatch';
+import type { Hands } from './hands';
 import { type Live, reread } from './live-element';
 import type { ElementTarget } from './targets';
 
@@ -67,36 +68,63 @@ export async function revealByInput(call: Call, target: ElementTarget, live: Liv
   return moved;
 }
 
-/** Tries the wheel over the pane, then over its scroll bar, since not every pane binds it; then the bar's finer arrows. */
+type Nudge = (direction: Direction, times: number) => Promise<void>;
+
+/** The wheel over the pane; over its scroll bar, since not every pane binds it; then finer means, for what a notch jumps. */
+async function nudgesOf(call: Call, target: ElementTarget, pane: AxNode, axis: Axis, how: Revealing): Promise<Nudge[]> {
+  const { delivery_mode } = how;
+  const size = sizeOn[axis];
+  const isBack = (direction: Direction): boolean => direction === directions[axis][0];
+  const at = async (
+    node: AxNode,
+    aiming: Aiming,
+    body: (hands: Hands, point: Point) => Promise<void>,
+  ): Promise<void> => {
+    const spot = await how.aim(call, { ...target, node }, { ...aiming, delivery_mode });
+    await sendInput(call, [spot], { delivery_mode }, (hands) => body(hands, spot.point));
+  };
+  const wheelOver =
+    (node: AxNode, pick: Aiming['pick']): Nudge =>
+    (direction, times) =>
+      at(node, { pick }, async (hands, point) => {
+        hands.move(point);
+        for (let notch = 0; notch < times; notch++) hands.wheel(direction);
+      });
+  const nudges = [wheelOver(pane, await wheelPlaceIn(call, pane, axis))];
+
+  const bar = await barOf(call, pane, axis);
+  if (bar?.bounds) {
+    const own = { ...bar.bounds, x: 0, y: 0 };
+    nudges.push(wheelOver(bar, center), (direction, times) => {
+      const position = { ...center(own), [axis]: isBack(direction) ? arrowInset : own[size] - arrowInset };
+      return at(bar, { position }, (hands, point) => hands.click(point, 'left', times));
+    });
+  }
+  const gain = pane.handling?.panGain;
+  if (gain) {
+    const pixels = Math.ceil(target.node.bounds![size] / gain);
+    nudges.push((direction, times) =>
+      at(pane, {}, async (hands, point) => {
+        hands.move(point);
+        hands.button('middle', true);
+        hands.move({ ...point, [axis]: point[axis] + (isBack(direction) ? 1 : -1) * pixels * times });
+        hands.button('middle', false);
+      }),
+    );
+  }
+  return nudges;
+}
+
 async function revealIn(call: Call, target: ElementTarget, pane: AxNode, axis: Axis, how: Revealing): Promise<boolean> {
-  const { delivery_mode, aim } = how;
   const measure = (): Promise<number> => distanceToView(call, target.node, pane, axis, how.position);
   let distance = await measure();
   if (distance === 0) return false;
-  const bar = await barOf(call, pane, axis);
-  const wheelOver = async (node: AxNode, direction: Direction, times: number): Promise<void> => {
-    const pick = node === pane ? await wheelPlaceIn(call, pane, axis) : center;
-    const spot = await aim(call, { ...target, node }, { pick, delivery_mode });
-    await sendInput(call, [spot], { delivery_mode }, async (hands) => {
-      hands.move(spot.point);
-      for (let notch = 0; notch < times; notch++) hands.wheel(direction);
-    });
-  };
-  const clickArrow = async (node: AxNode, direction: Direction, times: number): Promise<void> => {
-    const { bounds } = node as AxNode & { bounds: Rect };
-    const along = direction === directions[axis][0] ? arrowInset : bounds[sizeOn[axis]] - arrowInset;
-    const position = { ...center({ ...bounds, x: 0, y: 0 }), [axis]: along };
-    const spot = await aim(call, { ...target, node }, { position, delivery_mode });
-    await sendInput(call, [spot], { delivery_mode }, (hands) => hands.click(spot.point, 'left', times));
-  };
-  const means = [[wheelOver, pane] as const, ...(bar ? [[wheelOver, bar] as const, [clickArrow, bar] as const] : [])];
-
   let moved = false;
-  for (const [nudge, node] of means) {
+  for (const nudge of await nudgesOf(call, target, pane, axis, how)) {
     // The first nudge shows how far one goes.
     for (let round = 0, stride = Infinity; distance !== 0 && round < mostRounds; round++) {
       const times = Math.max(1, Math.floor(Math.abs(distance) / stride));
-      await nudge(node, directions[axis][distance < 0 ? 0 : 1], times);
+      await nudge(directions[axis][distance < 0 ? 0 : 1], times);
       await call.catchUp(target.app);
       const before = distance;
       distance = await measure();
