@@ -1,11 +1,12 @@
 // The children of tables, trees and sheets, which make them on demand and may claim billions.
-import { center, intersect, type Point } from '../../src/contract/geometry';
+import { center, intersect, type Point, type Rect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
 
 /** Beyond this many, only those on screen are listed. */
 const mostItems = 5000;
+const scrollBar = 16;
 /** Less than the smallest row or column. */
 const [rowStep, columnStep] = [8, 16];
 
@@ -34,6 +35,49 @@ export async function itemsOf(view: Node, names: readonly string[], progress: Pr
     countColumns(view, count, progress),
   ]);
   return children ?? [];
+}
+
+/** The part of a view where its items show, for a toolkit that has no node for that, nor for the view's scroll bars. */
+export async function viewportOf(view: Node, progress: Progress): Promise<Rect | null> {
+  const header = async (member: string): Promise<Rect | null> => {
+    const cell = (await view.has('Table', progress))
+      ? await view.call<Reference>(progress, 'Table', member, 'i', 0)
+      : undefined;
+    return cell && cell[1] !== nullPath ? Node.extentsOf(view.app, cell[1], progress) : null;
+  };
+  const [whole, top, left] = await Promise.all([
+    Node.extentsOf(view.app, view.path, progress),
+    header('GetColumnHeader'),
+    header('GetRowHeader'),
+  ]);
+  if (!whole) return null;
+  const [across, down] = [left?.width ?? 0, top?.height ?? 0];
+  const size = (length: number): number => Math.max(1, length - scrollBar);
+  return {
+    x: whole.x + across,
+    y: whole.y + down,
+    width: size(whole.width - across),
+    height: size(whole.height - down),
+  };
+}
+
+/** Its first and last item, which between them span all that it can scroll to. */
+export async function outermostItems(view: Node, progress: Progress): Promise<(Rect | null)[]> {
+  if (!(await view.has('Table', progress))) return [];
+  const [rows = 0, columns = 0] = await Promise.all(
+    ['NRows', 'NColumns'].map((name) => view.get<number>(progress, 'Table', name)),
+  );
+  const corners =
+    rows * columns > 0
+      ? [
+          [0, 0],
+          [rows - 1, columns - 1],
+        ]
+      : [];
+  const cells = await Promise.all(
+    corners.map((corner) => view.call<Reference>(progress, 'Table', 'GetAccessibleAt', 'ii', ...corner)),
+  );
+  return Promise.all(cells.map(async (cell) => (cell ? Node.extentsOf(view.app, cell[1], progress) : null)));
 }
 
 /** `B3` is row 2, column 1. */

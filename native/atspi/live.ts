@@ -3,6 +3,7 @@ import type { WindowInfo } from '../../src/contract/backend';
 import { intersect, type Rect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
+import { makesItemsOnDemand, viewportOf } from './items';
 import { Node } from './node';
 import { placementOf, placePopups } from './surfaces';
 import { assignVisibility } from './visibility';
@@ -54,6 +55,10 @@ export async function reread(
   return node;
 }
 
+export function hasNoViewport(node: Node): boolean {
+  return Boolean(node.app.traits.itemsHideOutOfView) && makesItemsOnDemand(node) && !node.placement;
+}
+
 export function withView(node: Node): LiveElement {
   const cutters = node.containers.filter(clips).flatMap(({ bounds }) => bounds ?? []);
   const edges = [...cutters, ...(node.surface ? [node.surface.bounds] : [])];
@@ -73,7 +78,11 @@ async function rereadAncestor(old: Node, progress: Progress): Promise<Node | und
   const measured = clips(old) || old.placement || old.app.traits.coordinates === 'window';
   const [states, extents] = await Promise.all([
     old.call<number[]>(progress, 'Accessible', 'GetState'),
-    measured ? Node.extentsOf(old.app, old.path, progress) : undefined,
+    !measured
+      ? undefined
+      : hasNoViewport(old)
+        ? viewportOf(old, progress)
+        : Node.extentsOf(old.app, old.path, progress),
   ]);
   const node =
     states &&

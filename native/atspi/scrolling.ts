@@ -5,8 +5,8 @@ import { type Rect, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
 import { loadValue } from './details';
-import { isSheet } from './items';
-import { clips, reread } from './live';
+import { isSheet, outermostItems, viewportOf } from './items';
+import { clips, hasNoViewport, reread } from './live';
 import { Node } from './node';
 
 type Axis = 'x' | 'y';
@@ -24,18 +24,28 @@ export class Scrolling {
   }
 
   async rangeOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
-    if (!pane.app.traits.web)
+    if (!pane.app.traits.web && !hasNoViewport(pane)) {
       return clips(pane) ? (await this.#barOf(pane, axis, windows, progress))?.value : undefined;
-    // A page's scroll bars are not in its tree, so the range is how far the content sticks out.
-    const fresh = await reread(pane, { maxDepth: pane.depth + 1 }, windows, this.#apps, progress);
-    const parts = await Promise.all(fresh?.children.map((child) => child.loadExtents(progress)) ?? []);
+    }
+    // Its scroll bars are not in the tree, so the range is how far the content sticks out.
+    const [view, parts] = hasNoViewport(pane)
+      ? await Promise.all([viewportOf(pane, progress), outermostItems(pane, progress)])
+      : await this.#withChildren(pane, windows, progress);
     const content = union(parts.filter((part) => part !== null));
-    if (!fresh?.extents || !content) return undefined;
-    const view = fresh.extents;
+    if (!view || !content) return undefined;
     const before = Math.max(0, view[axis] - content[axis]);
     const after = Math.max(0, content[axis] + lengthOf(content, axis) - view[axis] - lengthOf(view, axis));
     const rounding = 2;
     return before + after > rounding ? { now: before, min: 0, max: before + after } : undefined;
+  }
+
+  async #withChildren(
+    pane: Node,
+    windows: WindowInfo[],
+    progress: Progress,
+  ): Promise<[Rect | null | undefined, (Rect | null)[]]> {
+    const fresh = await reread(pane, { maxDepth: pane.depth + 1 }, windows, this.#apps, progress);
+    return [fresh?.extents, await Promise.all(fresh?.children.map((child) => child.loadExtents(progress)) ?? [])];
   }
 
   /** The node that holds the position of a pane's scroll bar, with its value loaded. */

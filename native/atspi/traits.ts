@@ -15,7 +15,7 @@ export interface Traits {
   hitTestLagMs?: number;
   /** Every widget cuts off its children, and scroll panes have no role of their own. */
   parentsClip?: boolean;
-  /** An item of a view says that it is not visible while it is scrolled out of view. */
+  /** A view of items has no viewport or scroll bars in the tree, and an item out of view says that it is not visible. */
   itemsHideOutOfView?: boolean;
   /** The children of a disabled widget say that they are enabled. */
   disabledByParent?: boolean;

@@ -58,7 +58,8 @@ export function isOverlay({ nativeName }: Node): boolean {
  * at a point of a page that is not mapped. It also finds nothing in an entry, so one page must be found to judge the others.
  */
 async function hideFormerPages(parent: Node, progress: Progress): Promise<void> {
-  const mostPages = 64;
+  // A list view keeps about 200 rows, of which it maps those in view.
+  const mostPages = parent.nativeRole === 'list' ? 512 : 64;
   if (parent.app.traits.visibility !== 'size' || isOverlay(parent) || parent.children.length > mostPages) return;
   const sized = parent.children.filter(({ visible, extents }) => visible && extents);
   const overlap = (a: Node, b: Node): boolean =>

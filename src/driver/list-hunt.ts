@@ -11,6 +11,7 @@ import type { ElementTarget } from './targets';
 const moveMs = 600;
 /** Toolkits take notches one by one, so they go in bursts that the app has read before the next. */
 const burst = 200;
+const notchPixels = 60;
 const mostNotches = 2 ** 14;
 const natural = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
 
@@ -28,9 +29,11 @@ interface View {
   /** Changes with every movement. */
   place: string;
   matched: boolean;
+  /** What holds the position of its scroll bar. Setting that is exact; GTK 4 jumps about under a fast wheel. */
+  bar: AxNode | undefined;
 }
 
-/** A search, by the wheel, of a pane whose rows exist only while they are in or near its view. */
+/** A search of a pane whose rows exist only while they are in or near its view. */
 export class ListHunt {
   #view!: View;
 
@@ -88,18 +91,16 @@ export class ListHunt {
 
   /** Gives whether the pane moved. */
   async #turn(notches: number): Promise<boolean> {
-    const { call, pane, delivery_mode } = this;
-    await persist(call, async () => {
-      const spot = await aimAtElement(call, pane, { force: true });
-      await sendInput(call, [spot], { delivery_mode }, async (hands) => {
-        hands.move(spot.point);
-        for (let sent = 1; sent <= Math.abs(notches); sent++) {
-          hands.wheel(notches > 0 ? 'down' : 'up');
-          if (sent % burst === 0) await hands.wait().then(() => call.catchUp(pane.app, pane.window));
-        }
-      });
-    });
-    const start = this.#view.place;
+    const { call, pane } = this;
+    const { bar, place: start } = this.#view;
+    if (bar?.value) {
+      const { now, min, max } = bar.value;
+      const to = Math.min(max, Math.max(min, now + notches * notchPixels));
+      if (to === now) return false;
+      await call.send('accessibility', 'background', () => call.accessibility.setValue(bar, to, call.progress));
+    } else {
+      await this.#wheel(notches);
+    }
     await call.catchUp(pane.app);
     // It has arrived when it has moved and then stayed.
     await call.readBack(moveMs, async () => {
@@ -110,17 +111,36 @@ export class ListHunt {
     return this.#view.place !== start;
   }
 
+  #wheel(notches: number): Promise<void> {
+    const { call, pane, delivery_mode } = this;
+    return persist(call, async () => {
+      const spot = await aimAtElement(call, pane, { force: true });
+      await sendInput(call, [spot], { delivery_mode }, async (hands) => {
+        hands.move(spot.point);
+        for (let sent = 1; sent <= Math.abs(notches); sent++) {
+          hands.wheel(notches > 0 ? 'down' : 'up');
+          if (sent % burst === 0) await hands.wait().then(() => call.catchUp(pane.app, pane.window));
+        }
+      });
+    });
+  }
+
   async #read(): Promise<View> {
     const { reading, nodes, query } = await this.look();
-    const items = flatten(reading.roots)
-      .filter(({ ref }) => ref === this.pane.node.ref)
-      .flatMap(itemsIn);
+    const pane = flatten(reading.roots).find(({ ref }) => ref === this.pane.node.ref);
+    const items = pane ? itemsIn(pane) : [];
+    const bars = flatten(
+      [pane, pane?.parent].flatMap((each) => each?.children.filter(({ role }) => role === 'scrollbar') ?? []),
+    );
+    await query.load(bars, ['bounds', 'value']);
+    const bar = bars.find(({ value, bounds }) => value && bounds && bounds.height > bounds.width);
     const middle = items.slice(items.length >> 1).slice(0, 1);
     await query.load(middle, ['bounds']);
     return {
       names: items.map(({ name }) => name),
       place: `${middle[0]?.name} ${middle[0]?.bounds?.y}`,
       matched: nodes.length > 0,
+      bar,
     };
   }
 }

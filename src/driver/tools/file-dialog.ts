@@ -60,6 +60,7 @@ async function findChooser(call: Call, app: App, windowId: number | undefined): 
     return undefined;
   });
   if (chooser) return chooser;
+  if (await app.exitedCleanly(call.progress)) throw app.exitRefusal();
   const titles = (await call.driver.scene())
     .of(app)
     .filter(isTopLevel)
