@@ -17,12 +17,14 @@ export function onPaint(x: XConnection, listener: (window: number, area: Rect) =
 export class Paints {
   readonly #x: XConnection;
   readonly #recent = new Map<number, { area: Rect; time: number }[]>();
+  readonly #awaited = new Set<number>();
 
-  constructor(x: XConnection) {
+  constructor(x: XConnection, wake: () => void) {
     this.#x = x;
     onPaint(x, (window, area) => {
       const paints = this.#recent.get(window);
       if (paints && paints.push({ area, time: performance.now() }) > remembered) paints.shift();
+      if (this.#awaited.delete(window)) wake();
     });
   }
 
@@ -36,7 +38,12 @@ export class Paints {
     this.#x.send(createDamage, this.#x.newId(), window, rawRectangles);
   }
 
+  wakeOnce(window: number): void {
+    this.#awaited.add(window);
+  }
+
   forget(window: number): void {
+    this.#awaited.delete(window);
     this.#recent.delete(window);
   }
 

@@ -32,7 +32,7 @@ export class X11Windows implements WindowBackend {
 
   private constructor(x: XConnection, changes: Changes) {
     this.#x = x;
-    this.#paints = new Paints(x);
+    this.#paints = new Paints(x, changes.notify);
     this.screen = x.screen;
     const properties = new Set(watchedProperties.map((name) => x.atoms[name]));
     selectEvents(x, x.root, EventMask.StructureNotify | EventMask.SubstructureNotify | EventMask.PropertyChange);
@@ -152,6 +152,10 @@ export class X11Windows implements WindowBackend {
 
   sincePainted({ id, bounds }: WindowInfo, area: Rect): number {
     return this.#paints.since(id, translate(area, { x: -bounds.x, y: -bounds.y }));
+  }
+
+  wakeOnPaint({ id }: WindowInfo): void {
+    this.#paints.wakeOnce(id);
   }
 
   async #pingable(window: WindowInfo, except?: Set<number>): Promise<XWindow | undefined> {

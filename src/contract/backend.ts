@@ -49,6 +49,8 @@ export interface WindowBackend {
   acknowledge(window: WindowInfo, progress: Progress): Promise<'read' | 'late' | 'never'>;
   /** Milliseconds since the app last drew in this part of the screen. */
   sincePainted(window: WindowInfo, area: Rect): number;
+  /** Makes the next drawing in a window count as a change. Drawing is too frequent to wake every wait. */
+  wakeOnPaint?(window: WindowInfo): void;
 }
 
 export type Button = 'left' | 'middle' | 'right';

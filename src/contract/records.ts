@@ -21,6 +21,9 @@ export const windowRecord = z.object({
   covered: z.boolean().describe('A window of another app hides some of it.'),
 });
 
+/** The `native_role` of what was found by its pixels. Its states mean nothing. */
+export const sightingRole = 'pixels';
+
 export const elementRecord = z.object({
   element_token: z.string(),
   window_id: z.int().optional(),

@@ -38,7 +38,39 @@ export const roleStep = z.strictObject({
   include_hidden: z.boolean().optional(),
 });
 
+export const mostTemplateBytes = 32 * 2 ** 20;
+
+export const imageOptions = z.strictObject({
+  /** How far each colour channel of a pixel may be off, from 0 to 1; 0.1 by default. */
+  threshold: z.number().min(0).max(1).optional(),
+});
+
+const imageStep = imageOptions
+  .extend({
+    by: z.literal('image'),
+    path: z.string().optional().describe('Of a PNG file.'),
+    data: z
+      .string()
+      .max(Math.ceil(mostTemplateBytes / 3) * 4, `the image is larger than ${mostTemplateBytes / 2 ** 20} MiB`)
+      .optional()
+      .describe('A PNG in base64.'),
+  })
+  .refine(({ path, data }) => (path === undefined) !== (data === undefined), 'give either path or data');
+
+export const textLanguage = z.string().regex(/^\w+(\+\w+)*$/, "expected Tesseract's codes, such as deu or eng+fra");
+
+const screenTextStep = z.strictObject({
+  by: z.literal('screen_text'),
+  match: textMatch,
+  language: textLanguage.optional(),
+});
+
+export type ImageStep = z.output<typeof imageStep>;
+/** A step that looks at pixels, not at the tree. */
+export type SightStep = ImageStep | z.output<typeof screenTextStep>;
+
 export type Step =
+  | SightStep
   | z.output<typeof roleStep>
   | { by: 'text' | 'label' | 'placeholder' | 'test_id' | 'has_text' | 'has_not_text'; match: TextMatch }
   | { by: 'nth'; index: number }
@@ -50,6 +82,8 @@ export const selector: z.ZodType<Step[], Step[]> = z
   .array(
     z.discriminatedUnion('by', [
       roleStep,
+      imageStep,
+      screenTextStep,
       z.strictObject({
         by: z.enum(['text', 'label', 'placeholder', 'test_id', 'has_text', 'has_not_text']),
         match: textMatch,
@@ -75,6 +109,12 @@ export function matcherOf(match: TextMatch): (text: string) => boolean {
 
 export function toTextMatch(value: string | RegExp, exact?: boolean): TextMatch {
   return value instanceof RegExp ? { pattern: value.source, flags: value.flags } : { text: value, exact };
+}
+
+/** Whether a selector can be run on pixels alone. */
+export function needsNoTree(steps: Step[]): boolean {
+  const treeless = /^(image|screen_text|nth|visible|and|or|has(_not)?(_text)?)$/;
+  return /^(image|screen_text)$/.test(steps[0]?.by ?? '') && allSteps(steps).every(({ by }) => treeless.test(by));
 }
 
 /** Every step, those of nested selectors too. */

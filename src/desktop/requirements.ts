@@ -55,6 +55,8 @@ function holdsFont(folder: string): boolean {
 
 export const compositorProgram = program('picom', 'picom', 'the compositor option');
 
+export const textReader = program('tesseract', 'tesseract-ocr', 'getByScreenText');
+
 export const videoEncoder = program('ffmpeg', 'ffmpeg', "video, unless the option evidence is 'off'");
 
 /** Debian's own Python, which another on the PATH must not stand in for: it alone is sure to find python3-tk. */
@@ -112,6 +114,7 @@ export const allRequirements = [
   compositorProgram,
   sentinelRuntime,
   videoEncoder,
+  textReader,
   ...gtk3Runtime,
 ];
 

@@ -55,7 +55,7 @@ export class Call {
   ) {
     this.#progress = progress;
     this.backend = driver.backend;
-    this.accessibility = driver.backend.accessibility;
+    this.accessibility = driver.accessibility;
   }
 
   /** Once something has been sent, the call is seen through: each step then has time of its own, whatever the deadline. */

@@ -1,3 +1,4 @@
+import type { AccessibilityBackend } from '../contract/accessibility';
 import type { Backend, WindowInfo } from '../contract/backend';
 import type { DesktopHost } from '../contract/desktop';
 import type { Recording, RecordingRequest } from '../contract/listener';
@@ -6,11 +7,13 @@ import { Secrets } from '../contract/secrets';
 import { type App, Apps } from './apps';
 import { ClickHistory } from './click-history';
 import { Scene } from './scene';
+import { withSightings } from './sight/sighting';
 import { Stillness } from './stillness';
 
 /** What all the clients of one desktop share. */
 export class Driver {
   readonly backend: Backend;
+  readonly accessibility: AccessibilityBackend;
   readonly apps: Apps;
   readonly secrets = new Secrets();
   readonly clicks = new ClickHistory();
@@ -30,6 +33,7 @@ export class Driver {
 
   constructor(readonly host: DesktopHost) {
     this.backend = host.backend;
+    this.accessibility = withSightings(host.backend);
     this.apps = new Apps(host);
   }
 

@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import type { Frame, WindowInfo } from '../contract/backend';
-import { intersect, type Rect } from '../contract/geometry';
+import { crop } from '../contract/frames';
+import type { Rect } from '../contract/geometry';
 import { encodePng } from '../contract/png';
 import type { PictureRecord } from '../contract/records';
 import { Refusal } from '../contract/refusal';
@@ -17,6 +18,8 @@ export async function takePicture(call: Call, scene: Scene, window?: WindowInfo,
   const whole = await (window ? capture.window(window, scene.popupsOf(window)) : capture.screen());
   let frame =
     window && area ? crop(whole, { ...area, x: area.x - window.bounds.x, y: area.y - window.bounds.y }) : whole;
+  if (frame.width === 0)
+    throw new Refusal('element_not_visible', 'The element is outside its window, so it has no picture.');
   let png = await encodePng(frame);
   let scale = 1;
   for (; png.length > mostBytes; scale /= 2) png = await encodePng((frame = halve(frame)));
@@ -29,15 +32,14 @@ export async function takePicture(call: Call, scene: Scene, window?: WindowInfo,
   return { width: frame.width, height: frame.height, scale, exact_window: window !== undefined, freshness };
 }
 
-function crop(frame: Frame, wanted: Rect): Frame {
-  const area = intersect({ x: 0, y: 0, ...frame }, wanted);
-  if (!area) throw new Refusal('element_not_visible', 'The element is outside its window, so it has no picture.');
-  const pixels = Buffer.allocUnsafeSlow(area.width * area.height * 4);
-  for (let row = 0; row < area.height; row++) {
-    const from = ((area.y + row) * frame.width + area.x) * 4;
-    frame.pixels.copy(pixels, row * area.width * 4, from, from + area.width * 4);
-  }
-  return { width: area.width, height: area.height, pixels };
+/**
+ * Makes sure that a window's pixels are up to date: those of a minimised window or a frozen app are only what it last
+ * drew. Its next drawing then wakes whoever waits.
+ */
+export async function awaitDrawing(call: Call, scene: Scene, window: WindowInfo): Promise<void> {
+  if (window.minimized) scene.assertOnScreen(window);
+  await call.catchUp(scene.appOf(window), window);
+  call.backend.windows.wakeOnPaint?.(window);
 }
 
 function halve(frame: Frame): Frame {

@@ -1,12 +1,13 @@
 import { ancestorsOf, type AxNode, type Details, flatten } from '../contract/accessibility';
 import { fieldsNear } from '../contract/nearby-labels';
 import { fieldRoles, namedByContent, type Role } from '../contract/roles';
-import { allSteps, matcherOf, type Step } from '../contract/selector';
+import { allSteps, matcherOf, type SightStep, type Step } from '../contract/selector';
 import { normalize } from '../contract/text';
 import { Content, isField } from './content';
 import { partsOf, Row, rowsOf } from './rows';
 
 export type Load = (nodes: readonly AxNode[], details: (keyof Details)[]) => Promise<void>;
+export type Look = (step: SightStep, scopes: AxNode[] | undefined) => Promise<AxNode[]>;
 type Matcher = (text: string) => boolean;
 
 const labelledRoles = new Set<Role>([...fieldRoles, 'checkbox', 'radio', 'progressbar', 'meter']);
@@ -26,7 +27,9 @@ const itemRoles = new Set<Role>([
 
 /** Whether the rows and cells of a view could bear on what a selector finds. */
 export function concernsItems(steps: Step[]): boolean {
-  return allSteps(steps).some((step) => (step.by === 'role' ? itemRoles.has(step.role) : step.by.endsWith('text')));
+  return allSteps(steps).some((step) =>
+    step.by === 'role' ? itemRoles.has(step.role) : /^(has_(not_)?)?text$/.test(step.by),
+  );
 }
 
 /** The literal names that a selector asks cells by. */
@@ -48,11 +51,13 @@ export class Query {
   readonly #all: AxNode[];
   readonly load: Load;
   readonly #rows = new Map<AxNode, AxNode[]>();
+  readonly #look: Look;
   #positions: Map<AxNode, number> | undefined;
 
-  constructor(roots: AxNode[], load: Load) {
+  constructor(roots: AxNode[], load: Load, look: Look) {
     this.#all = flatten(roots);
     this.load = (nodes, details) => load(nodes.flatMap(partsOf), details);
+    this.#look = look;
   }
 
   /** The matches in document order, among all nodes or inside `scope`. */
@@ -70,6 +75,9 @@ export class Query {
   async #apply(step: Step, found: AxNode[] | undefined, scope: AxNode[] | undefined): Promise<AxNode[]> {
     const current = found ?? this.#all;
     switch (step.by) {
+      case 'image':
+      case 'screen_text':
+        return this.#look(step, found);
       case 'nth':
         return [current.at(step.index) ?? []].flat();
       case 'visible':
@@ -215,8 +223,9 @@ export class Query {
     const wanted = new Set(nodes);
     if (wanted.size < 2) return [...wanted];
     this.#positions ??= new Map(this.#all.map((node, index) => [node, index]));
+    // A made-up row comes just before its first cell, and what was found by its pixels comes last.
     const positionOf = (node: AxNode): number =>
-      this.#positions!.get(node) ?? this.#positions!.get(node.children[0]!)! - 0.5;
+      this.#positions!.get(node) ?? (this.#positions!.get(node.children[0]!) ?? this.#all.length) - 0.5;
     return [...wanted].sort((a, b) => positionOf(a) - positionOf(b));
   }
 }

@@ -1,11 +1,12 @@
 import type { AxNode, WalkOptions } from '../contract/accessibility';
 import type { WindowInfo } from '../contract/backend';
-import { matcherOf, type Step, type TextMatch } from '../contract/selector';
+import { matcherOf, needsNoTree, type Step, type TextMatch } from '../contract/selector';
 import type { App } from './apps';
 import type { Call } from './call';
 import { nameOf } from './elements';
 import { cellNames, concernsItems, Query, wantsHidden } from './query';
 import type { Scene } from './scene';
+import { readWindows, Sight } from './sight/sight';
 import { gapIn, type Reading, readTree, wholeTree } from './trees';
 
 /** Which of an app's windows to search. With neither, all of them. */
@@ -18,6 +19,8 @@ export interface Found {
   nodes: AxNode[];
   query: Query;
   reading: Reading;
+  /** The lines of text that were read from pixels. */
+  lines: AxNode[];
   /** Why there may be matches that were not seen; `undefined` if there can be none. */
   gap: string | undefined;
   /** The app has ended in an orderly way. */
@@ -38,16 +41,23 @@ export async function search(
       const { id, title } = scene.topLevelOf(window);
       return (window_id ?? id) === id && (!titled || titled(title));
     });
-  const reading = await readTree(call, app, choose, {
-    ...wholeTree,
-    hidden: wantsHidden(steps),
-    items: concernsItems(steps),
-    names: cellNames(steps),
-    ...options,
-  });
+  const reading = needsNoTree(steps)
+    ? await readWindows(call, app, choose)
+    : await readTree(call, app, choose, {
+        ...wholeTree,
+        hidden: wantsHidden(steps),
+        items: concernsItems(steps),
+        names: cellNames(steps),
+        ...options,
+      });
   const exited =
     (reading.windows.length === 0 || gapIn(reading) !== undefined) && (await app.exitedCleanly(call.progress));
-  const query = new Query(reading.roots, (nodes, details) => call.accessibility.load(nodes, details, call.progress));
+  const sight = new Sight(call, reading);
+  const query = new Query(
+    reading.roots,
+    (nodes, details) => call.accessibility.load(nodes, details, call.progress),
+    (step, scopes) => sight.find(step, scopes),
+  );
   const nodes = await query.run(steps);
   const overlooked = query.overlooked && `the ${nameOf(query.overlooked)} has too many items to list`;
   const unborn = !app.hasShownWindow && !exited ? 'the app has not shown a window yet' : undefined;
@@ -55,7 +65,8 @@ export async function search(
     nodes,
     query,
     reading,
+    lines: sight.lines,
     exited,
-    gap: exited && reading.roots.length === 0 ? undefined : (gapIn(reading) ?? overlooked ?? unborn),
+    gap: exited && reading.roots.length === 0 ? undefined : (gapIn(reading) ?? sight.gap ?? overlooked ?? unborn),
   };
 }

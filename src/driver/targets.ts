@@ -5,6 +5,7 @@ import type { App } from './apps';
 import type { Call } from './call';
 import { type Observation, staleToken } from './observations';
 import { isTopLevel, type Scene } from './scene';
+import { assertUsableBy } from './sight/sighting';
 
 /** The one process and window that a call is bound to. */
 export interface WindowTarget {
@@ -58,6 +59,7 @@ export async function resolveElement(
   { pid, window_id, element_token }: Named & { element_token: string },
 ): Promise<ElementTarget> {
   const { observation, node, windowId } = call.client.observations.resolve(element_token);
+  assertUsableBy(call.start.tool, node);
   const { app } = observation;
   const scene = await call.driver.scene();
   const otherWindow = window_id !== undefined && window_id !== windowId && window_id !== node.surface?.id;

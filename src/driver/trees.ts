@@ -50,6 +50,7 @@ export function gapIn({ truncated, failed, missing }: AxTree): string | undefine
   if (missing.length === 0) return undefined;
   return (
     `the window ${JSON.stringify(missing[0]!.title)} has no accessibility tree. Plain X11 apps have none, nor has a Tk app without its send command; ` +
-    'Chromium and Electron need --force-renderer-accessibility when a script starts them'
+    'Chromium and Electron need --force-renderer-accessibility when a script starts them. ' +
+    'Without a tree, use getByImage() or getByScreenText()'
   );
 }

@@ -73,7 +73,7 @@ export class Transcript implements CallListener {
       ...this.#clock.stamp(record),
       transport: record.transport,
       tool: record.tool,
-      arguments: record.arguments,
+      arguments: record.tool === 'find_elements' ? mapStrings(record.arguments, withoutPng) : record.arguments,
       is_error: record.isError,
       result: record.structuredContent,
       images: record.images.map((png) => ({
@@ -96,4 +96,11 @@ export class Transcript implements CallListener {
     writeFileSync(`${this.#file}.new`, lines.map((line) => this.#serialize(JSON.parse(line) as ToolCall)).join(''));
     renameSync(`${this.#file}.new`, this.#file);
   }
+}
+
+/** An image in a selector is written down as those in answers are. */
+function withoutPng(text: string): string {
+  if (!text.startsWith('iVBORw0KGgo')) return text;
+  const png = Buffer.from(text, 'base64');
+  return `<PNG of ${png.length} bytes, sha256 ${createHash('sha256').update(png).digest('hex')}>`;
 }

@@ -29,6 +29,10 @@ function describeStep(step: Step): string {
     case 'placeholder':
     case 'test_id':
       return `${getters[step.by]}(${describeMatch(step.match)}${optionsOf({ exact: step.by === 'test_id' ? undefined : isExact(step.match) })})`;
+    case 'image':
+      return `getByImage(${step.path === undefined ? '<Buffer>' : quote(step.path)}${optionsOf({ threshold: step.threshold })})`;
+    case 'screen_text':
+      return `getByScreenText(${describeMatch(step.match)}${optionsOf({ exact: isExact(step.match), language: step.language && quote(step.language) })})`;
     case 'has_text':
     case 'has_not_text':
       return `filter({ ${filters[step.by]}: ${describeMatch(step.match)} })`;

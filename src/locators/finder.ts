@@ -1,7 +1,18 @@
 import type { Role } from '../contract/roles';
-import { type Step, toTextMatch } from '../contract/selector';
+import { imageOptions, type Step, toTextMatch } from '../contract/selector';
 import { validate } from '../contract/validation';
-import { roleName, type RoleOptions, roleOptions, textArgument, type TextOptions, textOptions } from './options';
+import {
+  imageArgument,
+  type ImageOptions,
+  roleName,
+  type RoleOptions,
+  roleOptions,
+  type ScreenTextOptions,
+  screenTextOptions,
+  textArgument,
+  type TextOptions,
+  textOptions,
+} from './options';
 
 /** The `getBy…` methods of an app, a window and a locator. They find only what is laid out on screen. */
 export abstract class Finder<Found> {
@@ -38,6 +49,20 @@ export abstract class Finder<Found> {
   /** Finds by the id that the toolkit publishes: a page's `id`, GTK's accessible id, Qt's object name. */
   getByTestId(id: string | RegExp): Found {
     return this.#byText('test_id', id, { exact: true });
+  }
+
+  /** Finds by pixels, at their own size, where there is no tree. The PNG's transparent parts match anything. */
+  getByImage(png: string | Buffer, options: ImageOptions = {}): Found {
+    const image = validate(imageArgument, png, 'image');
+    const source = typeof image === 'string' ? { path: image } : { data: Buffer.from(image).toString('base64') };
+    return this.find({ by: 'image', ...source, ...validate(imageOptions, options, 'options for getByImage') });
+  }
+
+  /** Finds words by reading them from the screen with Tesseract, where there is no tree. */
+  getByScreenText(text: string | RegExp, options: ScreenTextOptions = {}): Found {
+    const { exact, language } = validate(screenTextOptions, options, 'options for getByScreenText');
+    const wanted = textArgument.refine((given) => given instanceof RegExp || given.trim() !== '', 'it is empty');
+    return this.find({ by: 'screen_text', match: toTextMatch(validate(wanted, text, 'text'), exact), language });
   }
 
   #byText(by: 'text' | 'label' | 'placeholder' | 'test_id', text: string | RegExp, options: TextOptions): Found {

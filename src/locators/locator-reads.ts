@@ -13,7 +13,7 @@ import {
 } from './options';
 import { savePicture } from './screenshots';
 import type { Read, Search } from './search';
-import { attributeOf, isChecked, isEditable, textOf, valueOf } from './values';
+import { assertAnswers, attributeOf, isChecked, isEditable, textOf, valueOf } from './values';
 import type { Wait } from './wait';
 
 /** A read that does not wait for its element still needs a tree that it can trust, and waits this long for one. */
@@ -176,6 +176,7 @@ export abstract class LocatorReads<Found> extends Finder<Found> {
   ): Promise<T> {
     return this.run(method, `Read ${method} of`, timeoutOptions, options, async (wait) => {
       const element = await this.search.needed(wait, read);
+      if (element) assertAnswers(element, method);
       return element && take(element);
     });
   }

@@ -1,6 +1,7 @@
 // The options of the public methods, checked at run time too: a misspelt one must not pass for a default.
 import { z } from 'zod';
 import { roles } from '../contract/roles';
+import { type imageOptions, textLanguage } from '../contract/selector';
 
 const point = z.strictObject({ x: z.number(), y: z.number() });
 const duration = z.number().min(0);
@@ -76,6 +77,13 @@ export const textOptions = z.strictObject({
   exact: z.boolean().optional(),
 });
 
+export const screenTextOptions = textOptions.extend({
+  /** Tesseract's code for the language, such as `deu` or `eng+fra`; `eng` by default. */
+  language: textLanguage.optional(),
+});
+
+export const imageArgument = z.union([z.string(), z.instanceof(Uint8Array)], 'expected the path of a PNG, or a Buffer');
+
 export const roleName = z.enum(roles);
 export const roleOptions = textOptions.extend({
   /** The accessible name, or a part of it in any case. */
@@ -113,6 +121,8 @@ export type ScrollOptions = z.input<typeof scrollOptions>;
 export type ScreenshotOptions = z.input<typeof screenshotOptions>;
 export type WaitForOptions = z.input<typeof waitForOptions>;
 export type TextOptions = z.input<typeof textOptions>;
+export type ImageOptions = z.input<typeof imageOptions>;
+export type ScreenTextOptions = z.input<typeof screenTextOptions>;
 export type RoleOptions = z.input<typeof roleOptions>;
 export type WindowOptions = z.input<typeof windowOptions>;
 export type LaunchOptions = z.input<typeof launchOptions>;

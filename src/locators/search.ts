@@ -1,4 +1,4 @@
-import type { ElementRecord } from '../contract/records';
+import { type ElementRecord, sightingRole } from '../contract/records';
 import { isRefusal, Refusal } from '../contract/refusal';
 import type { Step, TextMatch } from '../contract/selector';
 import { flagsOf, titleOf } from '../driver/elements';
@@ -28,7 +28,9 @@ export interface Scope {
 }
 
 export function describeElement(element: ElementRecord): string {
-  return `${titleOf(element.role, element.label)}${flagsOf(element)}`;
+  const { role, label, native_role, frame } = element;
+  const place = native_role === sightingRole && frame ? ` at (${frame.x}, ${frame.y})` : '';
+  return `${titleOf(role, label)}${flagsOf(element)}${place}`;
 }
 
 /** A selector in its scope. It finds its elements afresh each time. */

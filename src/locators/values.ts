@@ -1,5 +1,5 @@
 // What an element's record means to the reads and to the matchers.
-import type { ElementRecord } from '../contract/records';
+import { type ElementRecord, sightingRole } from '../contract/records';
 import { describeElement } from './search';
 import { Fatal } from './wait';
 
@@ -8,7 +8,16 @@ function assertReadable(element: ElementRecord): void {
     throw new Fatal("The text of a password field is never read. Check the app's reaction instead.");
 }
 
+/** What was found by its pixels has a place, and text if it was read, but no state, value or tree. */
+export function assertAnswers(element: ElementRecord, method: string): void {
+  if (element.native_role !== sightingRole || /^boundingBox$|text/i.test(method)) return;
+  throw new Fatal(
+    `${method} needs an element of the tree, and the ${describeElement(element)} was found by its pixels. Check that it is visible, or compare a screenshot.`,
+  );
+}
+
 export function textOf(element: ElementRecord): string {
+  if (element.role === 'img') assertAnswers(element, 'Reading words');
   assertReadable(element);
   return element.text ?? '';
 }
@@ -22,6 +31,7 @@ export function valueOf(element: ElementRecord): string {
 }
 
 export function isChecked(element: ElementRecord): boolean {
+  assertAnswers(element, 'Being checked');
   if (element.checked === undefined)
     throw new Fatal(`The ${describeElement(element)} is not a checkbox, a radio button or a toggle.`);
   return element.checked === true;

@@ -65,7 +65,7 @@ export const queryTools = {
       const app = await appOf(call, args);
       const reads = new Set(args.read);
       const wantsContent = reads.has('text') || reads.has('outline');
-      const { nodes, query, reading, gap, exited } = await search(
+      const { nodes, query, reading, lines, gap, exited } = await search(
         call,
         app,
         args,
@@ -108,7 +108,7 @@ export const queryTools = {
         count: nodes.length,
         incomplete: gap ?? unlisted,
         app_exited: exited,
-        nearest: args.diagnose ? nearestTo(steps, reading.roots) : undefined,
+        nearest: args.diagnose ? nearestTo(steps, [...reading.roots, ...lines]) : undefined,
       };
     },
   }),

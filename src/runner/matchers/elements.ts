@@ -7,7 +7,7 @@ import { App } from '../../locators/app';
 import type { Locator } from '../../locators/locator';
 import { textArgument, timeoutOptions } from '../../locators/options';
 import type { Read } from '../../locators/search';
-import { attributeOf, isChecked, isEditable, textOf, valueOf } from '../../locators/values';
+import { assertAnswers, attributeOf, isChecked, isEditable, textOf, valueOf } from '../../locators/values';
 import type { Wait } from '../../locators/wait';
 import { Window } from '../../locators/window';
 import { type Look, Plain, retry } from './retry';
@@ -56,6 +56,7 @@ function onElement(
 ): Result {
   return onLocator(state, name, locator, expected, timeout, async (wait) => {
     const element = await locator.search.needed(wait, read);
+    if (element) assertAnswers(element, name);
     // What was expected of a password field is a password.
     if (element?.password && typeof expected === 'string' && read.includes('text'))
       locator.search.scope.context.secrets.add(expected);
