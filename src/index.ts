@@ -21,4 +21,5 @@ export type { Target } from './runner/cells/targets';
 export { defineConfig, type DeskwrightConfig } from './runner/config';
 export { expect } from './runner/expect';
 export { type DeskwrightFixtures, type DeskwrightWorkerFixtures, test } from './runner/fixtures';
+export type { ToHaveScreenshotOptions } from './runner/matchers/screenshot';
 export type { DeskwrightOptions } from './runner/options';

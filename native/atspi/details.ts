@@ -73,16 +73,17 @@ export async function loadValue(node: Node, progress: Progress): Promise<void> {
 
 export async function loadAttributes(node: Node, progress: Progress): Promise<void> {
   const { web, idIsPath } = node.app.traits;
-  const [given, ownId] = await Promise.all([
+  const [given, ownId, url] = await Promise.all([
     node.call<Record<string, string>>(progress, 'Accessible', 'GetAttributes'),
     web ? undefined : node.get<string>(progress, 'Accessible', 'AccessibleId'),
+    node.role === 'link' ? node.call<string>(progress, 'Hyperlink', 'GetURI', 'i', 0) : undefined,
   ]);
   const id = given?.id ?? (idIsPath ? ownId?.split('.').at(-1) : ownId);
   const placeholder =
     given?.placeholder ??
     given?.['placeholder-text'] ??
     (given?.['name-from'] === 'placeholder' ? node.nativeName : undefined);
-  node.attributes = { ...given, ...(id && { id }), ...(placeholder && { placeholder }) };
+  node.attributes = { ...given, ...(id && { id }), ...(placeholder && { placeholder }), ...(url && { url }) };
 }
 
 export async function loadActions(node: Node, progress: Progress): Promise<void> {

@@ -197,6 +197,8 @@ export class Node implements AxNode {
       editable: this.is('editable') && !this.is('readOnly'),
       multiline: this.is('multiline'),
       selected: this.is('selected'),
+      invalid: this.is('invalidEntry'),
+      required: this.is('required'),
       checked:
         checkable && this.is('indeterminate')
           ? 'mixed'

@@ -54,6 +54,8 @@ export const State = {
   visible: 30,
   managesDescendants: 31,
   indeterminate: 32,
+  required: 33,
+  invalidEntry: 36,
   checkable: 41,
   readOnly: 43,
 } as const;
@@ -67,6 +69,7 @@ export const nullPath = '/org/a11y/atspi/null';
 export type Face =
   | 'Accessible'
   | 'Action'
+  | 'Hyperlink'
   | 'Application'
   | 'Cache'
   | 'Collection'

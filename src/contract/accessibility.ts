@@ -13,6 +13,9 @@ export interface ElementStates {
   checked: boolean | 'mixed' | undefined;
   pressed: boolean | undefined;
   expanded: boolean | undefined;
+  /** Absent where the toolkit does not say. */
+  invalid?: boolean;
+  required?: boolean;
 }
 
 export interface NumericValue {

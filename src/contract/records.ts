@@ -1,5 +1,6 @@
 // The shapes that tools answer with.
 import { z } from 'zod';
+import { ariaElement } from './aria';
 import { refusalCodes } from './refusal';
 import { roles } from './roles';
 
@@ -49,6 +50,10 @@ export const elementRecord = z.object({
   attributes: z.record(z.string(), z.string()).optional(),
   actions: z.array(z.string()).optional(),
   outline: z.string().optional(),
+  aria: z
+    .array(z.union([z.string(), ariaElement]))
+    .optional()
+    .describe('The outline, as data.'),
 });
 
 export const pictureRecord = z.object({

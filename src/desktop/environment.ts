@@ -1,4 +1,5 @@
 import type { DesktopSettings } from '../contract/desktop';
+import { fixedAppearance } from './appearance';
 import type { Folders } from './folders';
 
 /** Variables that tie a program to the caller's session, or that would make it behave as on the caller's desktop. */
@@ -23,23 +24,19 @@ const accessibilityOn = {
   ATSPI_DBUS_IMPLEMENTATION: 'dbus-daemon',
 };
 
-// An animation is a moving target, and a blinking caret makes two pictures of one state differ.
-const gtkSettings = '[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\ngtk-overlay-scrolling=false\n';
-
 /** The caller's environment, less all that belongs to the caller's desktop, plus what points to the private one. */
 export function privateEnvironment(folders: Folders, { timezoneId }: DesktopSettings): Record<string, string> {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !ofCallersDesktop.some((pattern) => pattern.test(name)),
   );
-  for (const version of ['3.0', '4.0']) folders.write(`defaults/gtk-${version}/settings.ini`, gtkSettings);
   return {
     ...(Object.fromEntries(inherited) as Record<string, string>),
     ...folders.xdg,
     ...accessibilityOn,
+    ...fixedAppearance(folders),
     ...(timezoneId && { TZ: timezoneId }),
     HOME: folders.home,
     LANG: 'C.UTF-8',
-    XDG_CONFIG_DIRS: `${folders.path('defaults')}:/etc/xdg`,
     // There is no graphics card, and GTK 4's own software renderer is much faster than emulated OpenGL.
     GSK_RENDERER: 'cairo',
     // Portals and GVfs would mount file systems inside the desktop's folder.

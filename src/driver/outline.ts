@@ -1,58 +1,71 @@
-import type { AxNode } from '../contract/accessibility';
+import { type AxNode, flatten } from '../contract/accessibility';
+import type { AriaElement, AriaNode } from '../contract/aria';
 import { normalize } from '../contract/text';
+import type { Call } from './call';
 import { type Content, isField } from './content';
-import { flagsOf } from './elements';
+import { Row, rowsOf } from './rows';
 
-type Entry = string | { head: string; children: Entry[] };
-
-/** A tree as YAML, in the form of Playwright's ARIA snapshots. The nodes' `text` and `value` must be loaded. */
-export function outlineOf(roots: readonly AxNode[], content: Content): string {
-  return roots
-    .flatMap((root) => entriesOf(root, content))
-    .flatMap((entry) => linesOf(entry, ''))
-    .join('\n');
+/** Loads what `ariaOf` needs besides text. */
+export async function loadOutlines({ accessibility, progress }: Call, roots: readonly AxNode[]): Promise<void> {
+  const nodes = flatten(roots);
+  const having = (roles: RegExp): AxNode[] => nodes.filter(({ role }) => roles.test(role));
+  await Promise.all([
+    accessibility.load(having(/^(slider|progressbar|meter)$/), ['value'], progress),
+    accessibility.load(having(/^(heading|treeitem|link|textbox|searchbox)$/), ['attributes'], progress),
+  ]);
 }
 
-function entriesOf(node: AxNode, content: Content): Entry[] {
+/** What an ARIA snapshot shows of a node: itself, or what is inside it if it has no meaning of its own. */
+export function ariaOf(node: AxNode, content: Content): AriaNode[] {
   if (!node.visible || node.role === 'scrollbar') return [];
   const own = (): string[] => [normalize(content.of(node))].filter(Boolean);
   if (node.role === 'text' && node.children.length === 0) return own();
 
-  const inner = node.children.flatMap((child) => entriesOf(child, content));
+  const inner = childrenOf(node).flatMap((child) => ariaOf(child, content));
   const onlyText = inner.every((entry) => typeof entry === 'string');
   let children = onlyText || isField(node) ? own() : joinText(inner);
   if (node.role === 'generic' || node.role === 'text') return children;
   if (node.role === 'combobox')
-    children = [...children, ...inner.filter((entry) => typeof entry !== 'string' && entry.head.startsWith('listbox'))];
+    children = [...children, ...inner.filter((entry) => typeof entry !== 'string' && entry.role === 'listbox')];
   if (children.length === 0 && node.value) children = [String(node.value.now)];
-  if (children.length === 1 && children[0] === node.name && !isField(node)) children = [];
-  return [{ head: `${node.role}${node.name && ` ${JSON.stringify(node.name)}`}${flagsOf(node.states)}`, children }];
+  return [elementOf(node, children)];
 }
 
-function joinText(entries: Entry[]): Entry[] {
-  const joined: Entry[] = [];
+/** A native table lists only its cells, and is shown in the rows that a locator finds. */
+function childrenOf(node: AxNode): readonly AxNode[] {
+  if (node instanceof Row) return node.children;
+  return [...node.children.filter(({ row }) => row === undefined), ...rowsOf(node)];
+}
+
+function elementOf(node: AxNode, children: AriaNode[]): AriaElement {
+  const { role, attributes: { level, url, placeholder = '' } = {} } = node;
+  const { checked, enabled, expanded, focused, invalid, pressed, required, selected } = node.states;
+  const name = normalize(node.name);
+  const repeatsName = children.length === 1 && children[0] === name && !isField(node);
+  return {
+    role,
+    name,
+    checked: role === 'button' ? undefined : checked,
+    disabled: !enabled,
+    expanded,
+    active: focused,
+    invalid,
+    level: (/^(heading|treeitem)$/.test(role) && Number(level)) || undefined,
+    pressed,
+    required,
+    selected,
+    url,
+    placeholder: (normalize(placeholder) !== name && normalize(placeholder)) || undefined,
+    children: repeatsName ? [] : children,
+  };
+}
+
+function joinText(entries: AriaNode[]): AriaNode[] {
+  const joined: AriaNode[] = [];
   for (const entry of entries) {
     const last = joined.at(-1);
     if (typeof entry === 'string' && typeof last === 'string') joined[joined.length - 1] = `${last} ${entry}`;
     else joined.push(entry);
   }
   return joined;
-}
-
-function linesOf(entry: Entry, indent: string): string[] {
-  if (typeof entry === 'string') return [`${indent}- text: ${scalar(entry)}`];
-  const head = `${indent}- ${/: | #/.test(entry.head) ? `'${entry.head.replaceAll("'", "''")}'` : entry.head}`;
-  const [first, ...rest] = entry.children;
-  if (first === undefined) return [head];
-  if (typeof first === 'string' && rest.length === 0) return [`${head}: ${scalar(first)}`];
-  return [`${head}:`, ...entry.children.flatMap((child) => linesOf(child, `${indent}  `))];
-}
-
-/** Quotes whatever YAML could read as anything but this text. */
-function scalar(text: string): string {
-  const plain =
-    /^[\p{L}(]/u.test(text) &&
-    !/:( |$)| #|[\p{Cc}{}`]/u.test(text) &&
-    !/^(y|n|yes|no|true|false|on|off|null)$/i.test(text);
-  return plain ? text : JSON.stringify(text);
 }

@@ -7,6 +7,7 @@ import { fileDialogTools } from './tools/file-dialog';
 import { menuTools } from './tools/menu';
 import { virtualListTools } from './tools/virtual-lists';
 import { keyboardTools } from './tools/keyboard';
+import { livePictureTools } from './tools/live-picture';
 import { pointerTools } from './tools/pointer';
 import { queryTools } from './tools/queries';
 import { recordingTools } from './tools/recording';
@@ -20,6 +21,7 @@ export const tools = {
   ...appTools,
   ...windowTools,
   ...snapshotTools,
+  ...livePictureTools,
   ...queryTools,
   ...verifyTools,
   ...pointerTools,

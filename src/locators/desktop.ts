@@ -109,6 +109,11 @@ export class Desktop {
     });
   }
 
+  /** @internal */
+  get context(): Context {
+    return this.#context;
+  }
+
   /** A PNG of the whole screen. */
   screenshot(options: ScreenshotOptions = {}): Promise<Buffer> {
     const context = this.#context;

@@ -69,13 +69,13 @@ export class Search {
 
   /** The one match; `null` if there is surely none; `undefined` if none was seen, but there may be one. */
   async one(wait: Wait, read: Read): Promise<ElementRecord | null | undefined> {
-    const { elements, incomplete } = await this.#strictly(wait, read);
+    const { elements, incomplete } = await this.strictly(wait, read);
     return elements[0] ?? (incomplete ? undefined : null);
   }
 
   /** The one match, for a call that cannot do without it. */
   async needed(wait: Wait, read: Read): Promise<ElementRecord | undefined> {
-    const { elements, app_exited } = await this.#strictly(wait, read);
+    const { elements, app_exited } = await this.strictly(wait, read);
     if (app_exited && elements.length === 0)
       throw new Refusal('app_exited', 'The app has exited, so the element will not appear.');
     return elements[0];
@@ -117,7 +117,8 @@ export class Search {
     }
   }
 
-  async #strictly(wait: Wait, read: Read): Promise<Matches> {
+  /** All that is known of the one match. */
+  async strictly(wait: Wait, read: Read): Promise<Matches> {
     const matches = await this.all(wait, read, shownOfMany);
     if (matches.count > 1) throw this.#notStrict(matches);
     if (matches.elements[0]) wait.note(`locator resolved to ${describeElement(matches.elements[0])}`);

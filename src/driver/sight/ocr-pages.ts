@@ -3,7 +3,8 @@ import type { Frame } from '../../contract/backend';
 import { wordsOf } from '../../contract/frames';
 import { intersect, type Rect, type Size } from '../../contract/geometry';
 
-const lineHeight = 40;
+/** A letter or two give Tesseract no context, and are misread at one size or another, so they are shown at several. */
+const lineHeights = { long: [40], short: [28, 34, 40] };
 const margin = 12;
 
 export interface Page extends Size {
@@ -12,8 +13,12 @@ export interface Page extends Size {
   inLine(box: Rect): Rect | undefined;
 }
 
-export function pageOf(line: Frame): Page {
+export function pagesOf(line: Frame): Page[] {
   const ink = inkOf(line);
+  return lineHeights[line.width < 2 * line.height ? 'short' : 'long'].map((height) => pageOf(line, ink, height));
+}
+
+function pageOf(line: Size, ink: Uint8Array, lineHeight: number): Page {
   const scale = Math.min(4, lineHeight / line.height);
   const [width, height] = [line.width, line.height].map((size) => Math.ceil(size * scale) + 2 * margin) as [
     number,

@@ -8,7 +8,7 @@ import { Lock } from '../../contract/lock';
 import type { Progress } from '../../contract/progress';
 import { Refusal } from '../../contract/refusal';
 import { textReader } from '../../desktop/requirements';
-import { type Page, pageOf, tiffOf } from './ocr-pages';
+import { type Page, pagesOf, tiffOf } from './ocr-pages';
 import { findLines } from './text-lines';
 
 const mostLines = 2000;
@@ -20,6 +20,12 @@ const leastConfidence = 30;
 export interface Word {
   text: string;
   box: Rect;
+}
+
+interface Reading {
+  words: Word[];
+  /** The mean of its words'. */
+  confidence: number;
 }
 
 /** The words of each line that has been read, by its pixels: after a change, only what has changed is read again. */
@@ -50,8 +56,13 @@ export async function readLines(frame: Frame, language: string, progress: Progre
     if (known.size > remembered) known.clear();
     const unread = new Map(lines.filter(({ key }) => !known.has(key)).map(({ key, picture }) => [key, picture]));
     if (unread.size > 0) {
-      const read = await recognize([...unread.values()].map(pageOf), language, progress);
-      for (const [index, key] of [...unread.keys()].entries()) known.set(key, read[index]!);
+      const shown = [...unread].map(([key, picture]) => ({ key, pages: pagesOf(picture) }));
+      const read = await recognize(
+        shown.flatMap(({ pages }) => pages),
+        language,
+        progress,
+      );
+      for (const { key, pages } of shown) known.set(key, surestOf(read.splice(0, pages.length)));
     }
     return lines
       .map(({ area, key }) => known.get(key)!.map(({ text, box }) => ({ text, box: translate(box, area) })))
@@ -59,8 +70,12 @@ export async function readLines(frame: Frame, language: string, progress: Progre
   });
 }
 
+function surestOf(readings: Reading[]): Word[] {
+  return readings.reduce((best, reading) => (reading.confidence > best.confidence ? reading : best)).words;
+}
+
 /** Each line is a page of its own. Given a whole window, Tesseract takes borders for letters and skips short labels. */
-async function recognize(pages: Page[], language: string, progress: Progress): Promise<Word[][]> {
+async function recognize(pages: Page[], language: string, progress: Progress): Promise<Reading[]> {
   const singleLine = ['--psm', '7', '--dpi', '300', '-c', 'tessedit_do_invert=0', '-c', 'tessedit_create_tsv=1'];
   // It has time of its own, as the time that is left for the app may be too short ever to finish.
   const running = promisify(execFile)(textReader.name, ['stdin', 'stdout', '-l', language, ...singleLine], {
@@ -77,7 +92,7 @@ async function recognize(pages: Page[], language: string, progress: Progress): P
     throw failure(error);
   });
 
-  const words = pages.map((): Word[] => []);
+  const readings = pages.map((): Reading => ({ words: [], confidence: 0 }));
   for (const row of stdout.split('\n').slice(1)) {
     const cells = row.split('\t');
     const [page, x, y, width, height, confidence] = [1, 6, 7, 8, 9, 10].map((cell) => Number(cells[cell]));
@@ -85,9 +100,10 @@ async function recognize(pages: Page[], language: string, progress: Progress): P
     const text = cells[11]?.trim().replace(/^\|+|\|+$/g, '');
     if (!text || confidence! < leastConfidence) continue;
     const box = pages[page! - 1]!.inLine({ x: x!, y: y!, width: width!, height: height! });
-    if (box) words[page! - 1]!.push({ text, box });
+    const reading = readings[page! - 1]!;
+    if (box) reading.confidence += (confidence! - reading.confidence) / reading.words.push({ text, box });
   }
-  return words;
+  return readings;
 }
 
 function failure({ message, stderr = '', killed }: Error & { stderr?: string; killed?: boolean }): Refusal {

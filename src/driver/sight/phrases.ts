@@ -11,7 +11,13 @@ export function phraseOf(words: Word[]): Word {
 /** Each run of whole words in a line that holds a match. An exact text must be the whole line. */
 export function phrasesIn(line: Word[], match: TextMatch): Word[] {
   const whole = phraseOf(line);
-  if ('text' in match && match.exact) return matcherOf(match)(whole.text) ? [whole] : [];
+  if ('text' in match && match.exact) {
+    // An icon or a radio button beside a label is read as a symbol.
+    const isWord = ({ text }: Word): boolean => /[\p{L}\p{N}]/u.test(text);
+    const label = line.slice(line.findIndex(isWord), line.findLastIndex(isWord) + 1);
+    const found = [line, label].find((words) => words.length > 0 && matcherOf(match)(phraseOf(words).text));
+    return found ? [phraseOf(found)] : [];
+  }
   const pattern =
     'pattern' in match
       ? new RegExp(match.pattern, `${match.flags?.replace(/[gy]/g, '') ?? ''}g`)

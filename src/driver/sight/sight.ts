@@ -8,6 +8,7 @@ import type { ImageStep, SightStep } from '../../contract/selector';
 import type { App } from '../apps';
 import type { Call } from '../call';
 import { awaitDrawing } from '../pictures';
+import { partsOf } from '../rows';
 import type { Scene } from '../scene';
 import type { Reading } from '../trees';
 import { findTemplate, fitsAt } from './image-search';
@@ -81,7 +82,7 @@ export class Sight {
     const { accessibility, progress } = this.#call;
     const { windows, scene } = this.#reading;
     if (!scopes) return windows.toSorted((a, b) => a.age - b.age).map((window) => ({ window }));
-    const shown = scopes.filter(({ visible }) => visible);
+    const shown = scopes.flatMap(partsOf).filter(({ visible }) => visible);
     const live = await Promise.all(
       shown.map(async (node) =>
         node instanceof Sighting ? { node, inView: node.bounds } : accessibility.refresh(node, scene.windows, progress),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { flatten } from '../../contract/accessibility';
+import { yamlOf } from '../../contract/aria';
 import { elementRecord } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
 import { roles } from '../../contract/roles';
@@ -9,7 +10,7 @@ import type { Call } from '../call';
 import { nearestTo } from '../candidates';
 import { recordOf } from '../elements';
 import { tokenOf } from '../observations';
-import { outlineOf } from '../outline';
+import { ariaOf, loadOutlines } from '../outline';
 import { actorOf } from '../rows';
 import { search } from '../search';
 import { resolveWindow } from '../targets';
@@ -38,7 +39,9 @@ export const queryTools = {
       selector: selector
         .optional()
         .describe('The steps of a locator, in place of role and name. With none of the three, the windows.'),
-      read: z.array(z.enum(['text', 'value', 'bounds', 'attributes', 'actions', 'outline'])).default(['bounds']),
+      read: z
+        .array(z.enum(['text', 'value', 'bounds', 'attributes', 'actions', 'outline', 'aria']))
+        .default(['bounds']),
       limit: z.int().min(0).max(100_000).default(100),
       diagnose: z
         .boolean()
@@ -64,7 +67,8 @@ export const queryTools = {
         (args.role ? [{ by: 'role', role: args.role, name }] : name ? [{ by: 'text', match: name }] : []);
       const app = await appOf(call, args);
       const reads = new Set(args.read);
-      const wantsContent = reads.has('text') || reads.has('outline');
+      const wantsOutline = reads.has('outline') || reads.has('aria');
+      const wantsContent = reads.has('text') || wantsOutline;
       const { nodes, query, reading, lines, gap, exited } = await search(
         call,
         app,
@@ -77,14 +81,10 @@ export const queryTools = {
       await Promise.all([
         query.load(
           given,
-          args.read.filter((read) => read !== 'text' && read !== 'outline'),
+          args.read.filter((read) => read !== 'text' && read !== 'outline' && read !== 'aria'),
         ),
         wantsContent && query.loadText(given),
-        reads.has('outline') &&
-          query.load(
-            flatten(given).filter(({ role }) => /^(slider|progressbar|meter)$/.test(role)),
-            ['value'],
-          ),
+        wantsOutline && loadOutlines(call, given),
       ]);
       const windowIds = given.map(({ surface }) => surface && reading.scene.topLevelOf(surface).id);
       const observation =
@@ -97,7 +97,8 @@ export const queryTools = {
         ...(reads.has('text') && flatten([node]).some(({ unlisted }) => unlisted) && { unlisted: true as const }),
         ...(reads.has('attributes') && { attributes: node.attributes }),
         ...(reads.has('actions') && { actions: node.actions ?? [] }),
-        ...(reads.has('outline') && { outline: outlineOf([node], query.content) }),
+        ...(reads.has('outline') && { outline: yamlOf(ariaOf(node, query.content)) }),
+        ...(reads.has('aria') && { aria: ariaOf(node, query.content) }),
       }));
       const unlisted =
         wantsContent && !args.diagnose && flatten(given).some((node) => node.unlisted)
