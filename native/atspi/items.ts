@@ -1,5 +1,5 @@
 // The children of tables, trees and sheets, which make them on demand and may claim billions.
-import { center, intersect, type Point, type Rect } from '../../src/contract/geometry';
+import { center, intersect, type Point, type Rect, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
@@ -45,20 +45,21 @@ export async function viewportOf(view: Node, progress: Progress): Promise<Rect |
       : undefined;
     return cell && cell[1] !== nullPath ? Node.extentsOf(view.app, cell[1], progress) : null;
   };
-  const [whole, top, left] = await Promise.all([
+  const [whole, top, left, ends] = await Promise.all([
     Node.extentsOf(view.app, view.path, progress),
     header('GetColumnHeader'),
     header('GetRowHeader'),
+    outermostItems(view, progress),
   ]);
   if (!whole) return null;
   const [across, down] = [left?.width ?? 0, top?.height ?? 0];
-  const size = (length: number): number => Math.max(1, length - scrollBar);
-  return {
-    x: whole.x + across,
-    y: whole.y + down,
-    width: size(whole.width - across),
-    height: size(whole.height - down),
-  };
+  const [width, height] = [whole.width - across, whole.height - down];
+  const content = union(ends.filter((end) => end !== null));
+  const [beside, below] = [
+    (content?.height ?? 0) > height ? scrollBar : 0,
+    (content?.width ?? 0) > width ? scrollBar : 0,
+  ];
+  return { x: whole.x + across, y: whole.y + down, width: width - beside, height: height - below };
 }
 
 /** Its first and last item, which between them span all that it can scroll to. */
@@ -81,7 +82,7 @@ export async function outermostItems(view: Node, progress: Progress): Promise<(R
 }
 
 /** `B3` is row 2, column 1. */
-function positionOf(name: string): [row: number, column: number][] {
+export function positionOf(name: string): [row: number, column: number][] {
   const [, letters, row] = /^([A-Z]{1,3})([1-9]\d{0,7})$/.exec(name.trim().toUpperCase()) ?? [];
   const column = Array.from(letters ?? '').reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
   return letters ? [[Number(row) - 1, column - 1]] : [];

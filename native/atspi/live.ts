@@ -56,7 +56,7 @@ export async function reread(
 }
 
 export function hasNoViewport(node: Node): boolean {
-  return Boolean(node.app.traits.itemsHideOutOfView) && makesItemsOnDemand(node) && !node.placement;
+  return Boolean(node.app.traits.itemsHideOutOfView) && makesItemsOnDemand(node);
 }
 
 export function withView(node: Node): LiveElement {

@@ -14,6 +14,9 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
     const showing =
       (visibility === 'showing' && node.is('showing')) || node.isStateless || Boolean(node.parent?.isStateless);
     node.visible = node.parent?.visible !== false && (showing || node.is('visible'));
+    // LibreOffice keeps a second menu bar, of no size, whose items claim the places of the real ones.
+    if (showing && node.visible && node.nativeRole === 'menu bar')
+      measuring.push(node.loadExtents(progress).then((extents) => (node.visible = extents !== null)));
     const { parent } = node;
     if (!node.visible && parent?.visible && node.app.traits.itemsHideOutOfView && makesItemsOnDemand(parent)) {
       const sizes = Promise.all([parent.loadExtents(progress), node.loadExtents(progress)]);

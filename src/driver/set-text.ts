@@ -35,6 +35,13 @@ export async function setText(
     throw new Refusal('invalid_arguments', 'The text has a NUL or half a surrogate pair, which no field holds.');
   const confirm = async (): Promise<void> => (field.password ? undefined : awaitText(call, field, text));
 
+  if (field.role === 'cell') {
+    // Typing in a sheet replaces the cell under its cursor, and Enter commits that. A formula reads back as its result.
+    const keys = text === '' ? ['Delete'] : [...keysOfText(text), 'Enter'];
+    await focusElement(call, target, live, delivery_mode);
+    await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode }, (hands) => hands.type(keys));
+    return !text.startsWith('=') && confirm().then(() => true);
+  }
   if (call.accessibility.takesText(field)) {
     if (focus) await focusElement(call, target, live, delivery_mode);
     if (await call.send('accessibility', 'background', () => call.accessibility.setText(field, text, call.progress))) {

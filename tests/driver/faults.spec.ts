@@ -94,12 +94,13 @@ const actions = {
   bring_to_front: ({ app }) => ({ pid: app.pid }),
   set_window_frame: ({ app }) => ({ pid: app.pid, x: 20, y: 40 }),
   set_window_state: ({ app }) => ({ pid: app.pid, state: 'maximized' }),
+  invoke_menu: ({ app }) => ({ pid: app.pid, path: ['File', 'New'] }),
   clipboard_write: () => ({ text: 'new' }),
 };
 
 test('every action on windows and elements is tried here', () => {
   const onTheDesktop = Object.entries(tools).filter(
-    ([name, { kind }]) => kind === 'action' && !/tray|notification|choose_file/.test(name),
+    ([name, { kind }]) => kind === 'action' && !/tray|notification|choose_file|scroll_to_find/.test(name),
   );
   expect(Object.keys(actions).toSorted()).toEqual(onTheDesktop.map(([name]) => name).toSorted());
 });

@@ -1,19 +1,9 @@
-import { writeFileSync } from 'node:fs';
 import { expect, test } from 'deskwright';
-import { electronPath } from '../../fixtures/electron/install.js';
 import { launchFixture } from '../support/fixture-apps';
-
-async function show(desktop, html) {
-  writeFileSync(`${desktop.home}/page.html`, `<meta charset="utf-8"><title>Page</title>${html}`);
-  const main = `const { app, BrowserWindow, Menu } = require('electron');
-Menu.setApplicationMenu(null);
-app.whenReady().then(() => new BrowserWindow({ width: 900, height: 700 }).loadFile(__dirname + '/page.html'));`;
-  writeFileSync(`${desktop.home}/main.js`, main);
-  return desktop.launch(electronPath(), { args: [`${desktop.home}/main.js`] });
-}
+import { showPage } from '../support/page';
 
 test('chains, filters and combines as Playwright does', async ({ desktop }) => {
-  const app = await show(
+  const app = await showPage(
     desktop,
     `<h1>Shop</h1><h2>Fr<b>uit</b> stall</h2>
     <ul><li>Apple <button>Add</button><li>Pear <button disabled>Add</button><li id="plum">Pl\u200fu\u0308m <a href="#">More</a></ul>
@@ -46,7 +36,7 @@ test('chains, filters and combines as Playwright does', async ({ desktop }) => {
 });
 
 test('takes an untied label that is directly beside or above a field, and only that', async ({ desktop }) => {
-  const app = await show(
+  const app = await showPage(
     desktop,
     `<table><tr><td>Host:<td><input id="host"><td>Port:<td><input id="port"></table>
     <div>Comment</div><div><textarea id="comment"></textarea></div>
@@ -65,7 +55,7 @@ test('takes an untied label that is directly beside or above a field, and only t
 });
 
 test('waits for an element to appear, be enabled, come to rest and be uncovered', async ({ desktop }) => {
-  const app = await show(
+  const app = await showPage(
     desktop,
     `<div id="veil" style="position: fixed; inset: 0; z-index: 9; background: #0003"></div><p id="log">none</p>
     <script>
@@ -84,7 +74,7 @@ test('waits for an element to appear, be enabled, come to rest and be uncovered'
 });
 
 test('chooses several options of a list', async ({ desktop }) => {
-  const app = await show(
+  const app = await showPage(
     desktop,
     `<select multiple size="3" onchange="log.textContent = [...selectedOptions].map((o) => o.text)">
     <option>a<option>b<option>c<option>d<option>e</select><p id="log">none`,
@@ -94,7 +84,7 @@ test('chooses several options of a list', async ({ desktop }) => {
 });
 
 test('says so when a field does not keep what it was given', async ({ desktop }) => {
-  const app = await show(desktop, '<input aria-label="Code" maxlength="3"><input aria-label="Fixed" readonly>');
+  const app = await showPage(desktop, '<input aria-label="Code" maxlength="3"><input aria-label="Fixed" readonly>');
   await expect(app.getByLabel('Code').fill('12345', { timeout: 3000 })).rejects.toMatchObject({
     code: 'value_mismatch',
     sent: true,

@@ -8,8 +8,7 @@ test('replaces a word in a Qt editor and saves the file', async ({ desktop }) =>
   const page = editor.getByRole('textbox').first();
   await expect(page).toHaveText('the cat sat');
 
-  await editor.getByRole('menuitem', { name: 'Search' }).click();
-  await editor.getByRole('menuitem', { name: 'Replace' }).click();
+  await editor.menu('Search', 'Replace');
   await editor.getByLabel('Find:').fill('cat');
   await editor.getByLabel('Replace with:').fill('żółw');
   await editor.keyboard.press('F10');
@@ -17,4 +16,9 @@ test('replaces a word in a Qt editor and saves the file', async ({ desktop }) =>
 
   await editor.getByRole('button', { name: 'Save', exact: true }).click();
   await expect.poll(() => readFileSync(file, 'utf8')).toBe('the żółw sat\n');
+
+  await editor.menu('File', 'Save As');
+  await editor.chooseFile(`${desktop.home}/copy.txt`);
+  await expect(editor.window()).toHaveTitle(/copy\.txt/);
+  expect(readFileSync(`${desktop.home}/copy.txt`, 'utf8')).toBe('the żółw sat\n');
 });
