@@ -8,6 +8,14 @@ const side = z.int().min(100).max(8192);
 export const desktopOptions = z.strictObject({
   desktopKind: z.enum(['x11']).default('x11'),
   desktopSize: z.strictObject({ width: side, height: side }).default({ width: 1280, height: 800 }),
+  desktopScale: z.literal([1, 2, 3], 'expected 1, 2 or 3: GTK has no fractional scales on X11').default(1),
+  desktopLocale: z
+    .string()
+    .regex(
+      /^(C|POSIX|[a-z]{2,3}([_-][A-Z][a-z]{3})?([_-][A-Za-z]{2})?)(\.(UTF|utf)-?8)?(@[a-z]+)?$/,
+      'expected a UTF-8 locale, such as "de-DE" or "ar_EG.UTF-8"',
+    )
+    .optional(),
   keyboardLayout: z
     .string()
     .regex(

@@ -1,6 +1,7 @@
 import type { DesktopSettings } from '../contract/desktop';
 import { fixedAppearance } from './appearance';
 import type { Folders } from './folders';
+import { javaEnvironment } from './java';
 
 /** Variables that tie a program to the caller's session, or that would make it behave as on the caller's desktop. */
 const ofCallersDesktop = [
@@ -25,7 +26,7 @@ const accessibilityOn = {
 };
 
 /** The caller's environment, less all that belongs to the caller's desktop, plus what points to the private one. */
-export function privateEnvironment(folders: Folders, { timezoneId }: DesktopSettings): Record<string, string> {
+export function privateEnvironment(folders: Folders, { desktopScale }: DesktopSettings): Record<string, string> {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !ofCallersDesktop.some((pattern) => pattern.test(name)),
   );
@@ -34,7 +35,9 @@ export function privateEnvironment(folders: Folders, { timezoneId }: DesktopSett
     ...folders.xdg,
     ...accessibilityOn,
     ...fixedAppearance(folders),
-    ...(timezoneId && { TZ: timezoneId }),
+    ...javaEnvironment(),
+    // Chromium and Java follow GTK. Tk goes by the display's resolution, which Qt must not count a second time.
+    ...(desktopScale > 1 && { GDK_SCALE: `${desktopScale}`, QT_SCALE_FACTOR: `${desktopScale}`, QT_FONT_DPI: '96' }),
     HOME: folders.home,
     LANG: 'C.UTF-8',
     // There is no graphics card, and GTK 4's own software renderer is much faster than emulated OpenGL.

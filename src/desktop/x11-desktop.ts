@@ -16,6 +16,7 @@ import { privateEnvironment } from './environment';
 import { Folders } from './folders';
 import { ScopedLauncher } from './launcher';
 import { openboxConfiguration } from './openbox';
+import { regionEnvironment } from './region';
 import { assertLinux, assertPresent, compositorProgram, desktopRequirements } from './requirements';
 import { Services } from './services';
 
@@ -40,15 +41,17 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
     const cookie = randomBytes(16);
     const env: Record<string, string> = {
       ...privateEnvironment(folders, settings),
+      ...(await regionEnvironment(settings, folders, services)),
       XDG_SESSION_TYPE: 'x11',
       XAUTHORITY: folders.write('Xauthority', authorityFile(cookie)),
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${folders.path('run/bus')}`,
     };
     const { width, height } = settings.desktopSize;
+    const dpi = String(96 * settings.desktopScale);
     // With -displayfd the server says when it is ready, and makes no lock file.
     const server = ['-displayfd', '3', '-auth', env.XAUTHORITY!, '-nolisten', 'tcp', '-noreset', '-s', '0'];
     const display = services
-      .startAndListen('Xvfb', [`:${number}`, ...server, '-screen', '0', `${width}x${height}x24`, '-dpi', '96'], env)
+      .startAndListen('Xvfb', [`:${number}`, ...server, '-screen', '0', `${width}x${height}x24`, '-dpi', dpi], env)
       .then(() => (env.DISPLAY = `:${number}`));
 
     const startBuses = async (): Promise<{ accessibility: AtspiBackend; address: string }> => {

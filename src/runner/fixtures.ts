@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { test as base, type WorkerInfo } from '@playwright/test';
+import type { Size } from '../contract/geometry';
 import { Undo } from '../contract/undo';
 import { validate } from '../contract/validation';
 import { assertNoSurvivors } from '../evidence/setting';
@@ -43,13 +44,18 @@ function settingsOf(options: Record<string, unknown>, { config }: Pick<WorkerInf
   };
 }
 
+/** Apps keep the room that they have at scale 1. */
+const scaled = ({ width, height }: Size, scale: number): Size => ({ width: width * scale, height: height * scale });
+
 const option = { option: true, box: true } as const;
 const defaults = testOptions.parse({});
 
 /** @internal */
 export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
   desktopKind: [defaults.desktopKind, option],
-  desktopSize: [defaults.desktopSize, option],
+  desktopSize: [({ desktopScale }, use) => use(scaled(defaults.desktopSize, desktopScale)), option],
+  desktopScale: [defaults.desktopScale, option],
+  desktopLocale: [undefined, option],
   keyboardLayout: [defaults.keyboardLayout, option],
   compositor: [defaults.compositor, option],
   homeTemplate: [undefined, option],
@@ -62,6 +68,8 @@ export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures 
       {
         desktopKind,
         desktopSize,
+        desktopScale,
+        desktopLocale,
         keyboardLayout,
         compositor,
         homeTemplate,
@@ -76,6 +84,8 @@ export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures 
       const options = {
         desktopKind,
         desktopSize,
+        desktopScale,
+        desktopLocale,
         keyboardLayout,
         compositor,
         homeTemplate,

@@ -7,8 +7,12 @@ import { type LaunchOptions, launchOptions } from '../locators/options';
 export interface DeskwrightOptions {
   /** `x11`: a private Xvfb desktop. */
   desktopKind: NonNullable<DesktopOptions['desktopKind']>;
-  /** 1280×800 by default. */
+  /** In physical pixels. 1280×800 times `desktopScale` by default. */
   desktopSize: { width: number; height: number };
+  /** How many physical pixels apps draw for each of their own: 1, 2 or 3. */
+  desktopScale: number;
+  /** The apps' language and formats, such as `de-DE` or `ar_EG.UTF-8`. C.UTF-8 by default. */
+  desktopLocale: string | undefined;
   /** Up to four XKB layouts, such as `de` or `us,fr(bepo)`. */
   keyboardLayout: string;
   /** Runs picom, as desktops with shadows and transparency do. */
