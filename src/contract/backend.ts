@@ -3,6 +3,7 @@ import type { AccessibilityBackend } from './accessibility';
 import type { Changes } from './changes';
 import type { Point, Rect, Size } from './geometry';
 import type { Progress } from './progress';
+import type { NotificationBackend, TrayBackend } from './shell';
 
 export interface WindowInfo {
   id: number;
@@ -135,4 +136,6 @@ export interface Backend {
   input: InputBackend;
   capture: CaptureBackend;
   clipboard: ClipboardBackend;
+  tray: TrayBackend;
+  notifications: NotificationBackend;
 }

@@ -69,7 +69,7 @@ export const pictureRecord = z.object({
 export const actionResult = z.object({
   sent: z.union([z.boolean(), z.literal('unknown')]),
   effect: z.enum(['confirmed', 'unverifiable', 'partial', 'refused']),
-  route: z.enum(['input', 'accessibility', 'window_manager', 'clipboard', 'none']),
+  route: z.enum(['input', 'accessibility', 'window_manager', 'clipboard', 'shell', 'none']),
   delivery: z.enum(['foreground', 'background', 'none']),
 });
 

@@ -41,9 +41,17 @@ export async function regionEnvironment(
   if (!compiled.has(name)) {
     folders.write(`locales/${name}/LC_CTYPE`, '');
     if (!(await services.run('localedef', ['-i', source, '-f', 'UTF-8', folder], { PATH: process.env.PATH ?? '' })))
-      throw new Refusal('desktop_unavailable', `localedef could not compile the locale ${name}. Reinstall the package locales.`);
-    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => isFile(join(folder, file)));
-    compiled.set(name, files.map((file) => [file, readFileSync(join(folder, file))]));
+      throw new Refusal(
+        'desktop_unavailable',
+        `localedef could not compile the locale ${name}. Reinstall the package locales.`,
+      );
+    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) =>
+      isFile(join(folder, file)),
+    );
+    compiled.set(
+      name,
+      files.map((file) => [file, readFileSync(join(folder, file))]),
+    );
   }
   return { ...env, LANG: name, LOCPATH: folders.path('locales') };
 }
@@ -54,7 +62,11 @@ async function installedLocales(): Promise<string[]> {
 
 function checkedZone(id: string): string {
   const file = join(process.env.TZDIR ?? '/usr/share/zoneinfo', id);
-  if (id === 'UTC' || (/^\w[\w+/-]*$/.test(id) && isFile(file) && readFileSync(file).subarray(0, 4).toString() === 'TZif')) return id;
+  if (
+    id === 'UTC' ||
+    (/^\w[\w+/-]*$/.test(id) && isFile(file) && readFileSync(file).subarray(0, 4).toString() === 'TZif')
+  )
+    return id;
   throw new Refusal(
     'invalid_arguments',
     `Unknown timezoneId ${JSON.stringify(id)}. Use an IANA name, such as "Europe/Berlin"; the zones come with the package tzdata.`,

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { AtspiBackend } from '../../native/atspi';
 import { SessionBuses } from '../../native/atspi/session';
+import { serveShell, type Shell } from '../../native/shell';
 import { withTk } from '../../native/tk/router';
 import { connectX11, type X11Backends } from '../../native/x11';
 import { cookieProtocol } from '../../native/x11/connection';
@@ -54,7 +55,7 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       .startAndListen('Xvfb', [`:${number}`, ...server, '-screen', '0', `${width}x${height}x24`, '-dpi', dpi], env)
       .then(() => (env.DISPLAY = `:${number}`));
 
-    const startBuses = async (): Promise<{ accessibility: AtspiBackend; address: string }> => {
+    const startBuses = async (): Promise<{ accessibility: AtspiBackend; address: string; shell: Shell }> => {
       const address = `--address=${env.DBUS_SESSION_BUS_ADDRESS}`;
       await services.startAndListen(
         'dbus-daemon',
@@ -63,15 +64,18 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
       );
       const buses = new SessionBuses(env.DBUS_SESSION_BUS_ADDRESS!);
       closing.add(() => buses.close());
-      const accessibility = await buses.openAccessibilityBus();
+      const [accessibility, shell] = await allOrFirstFailure(
+        buses.openAccessibilityBus(),
+        serveShell(env.DBUS_SESSION_BUS_ADDRESS!, changes, closing),
+      );
       await buses.setActivationEnvironment({ DISPLAY: await display });
       const backend = new AtspiBackend(accessibility, changes);
       closing.add(() => backend.close());
       await backend.listen();
-      return { accessibility: backend, address: accessibility.address };
+      return { accessibility: backend, address: accessibility.address, shell };
     };
     const parts = { settings, services, folders, env, cookie, changes, closing };
-    const [x11, { accessibility, address }] = await allOrFirstFailure(
+    const [x11, { accessibility, address, shell }] = await allOrFirstFailure(
       allOrFirstFailure(display, startOpenbox(number, parts)).then(() => connectToDisplay(parts)),
       startBuses(),
     );
@@ -82,7 +86,7 @@ export function startX11Desktop(settings: DesktopSettings): Promise<DesktopHost>
     closing.add(() => launcher.stop());
     let stopped: Promise<void> | undefined;
     return {
-      backend: { ...x11, accessibility: withTk(accessibility, x11.tk), changes },
+      backend: { ...x11, ...shell, accessibility: withTk(accessibility, x11.tk), changes },
       launcher,
       home: folders.home,
       env: Object.freeze({ ...env }),

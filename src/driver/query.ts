@@ -54,7 +54,7 @@ export class Query {
   readonly #look: Look;
   #positions: Map<AxNode, number> | undefined;
 
-  constructor(roots: AxNode[], load: Load, look: Look) {
+  constructor(roots: AxNode[], load: Load, look: Look, readonly rightToLeft = false) {
     this.#all = flatten(roots);
     this.load = (nodes, details) => load(nodes.flatMap(partsOf), details);
     this.#look = look;
@@ -208,7 +208,9 @@ export class Query {
     );
     await Promise.all([this.load(things, ['bounds']), this.load(fields, ['label'])]);
     const free = fields.filter(({ label }) => !label);
-    return labels.filter((label) => standing.has(label)).flatMap((label) => fieldsNear(label, free, things));
+    return labels
+      .filter((label) => standing.has(label))
+      .flatMap((label) => fieldsNear(label, free, things, this.rightToLeft));
   }
 
   #withRows(nodes: AxNode[], scopes: AxNode[] = []): AxNode[] {

@@ -12,6 +12,7 @@ import { pointerTools } from './tools/pointer';
 import { queryTools } from './tools/queries';
 import { recordingTools } from './tools/recording';
 import { scrollTools } from './tools/scroll';
+import { shellTools } from './tools/shell';
 import { snapshotTools } from './tools/snapshots';
 import { valueTools } from './tools/values';
 import { verifyTools } from './tools/verify';
@@ -33,6 +34,7 @@ export const tools = {
   ...fileDialogTools,
   ...virtualListTools,
   ...clipboardTools,
+  ...shellTools,
   ...recordingTools,
   ...healthTools,
 };

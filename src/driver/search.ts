@@ -9,6 +9,8 @@ import type { Scene } from './scene';
 import { readWindows, Sight } from './sight/sight';
 import { gapIn, type Reading, readTree, wholeTree } from './trees';
 
+const rightToLeft = /^(ar|ckb|dv|fa|he|ps|sd|ug|ur|yi)_/;
+
 /** Which of an app's windows to search. With neither, all of them. */
 export interface Within {
   window_id?: number | undefined;
@@ -57,6 +59,7 @@ export async function search(
     reading.roots,
     (nodes, details) => call.accessibility.load(nodes, details, call.progress),
     (step, scopes) => sight.find(step, scopes),
+    rightToLeft.test(call.driver.host.env.LANG ?? ''),
   );
   const nodes = await query.run(steps);
   const overlooked = query.overlooked && `the ${nameOf(query.overlooked)} has too many items to list`;

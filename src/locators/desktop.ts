@@ -4,6 +4,7 @@ import { validate } from '../contract/validation';
 import { App } from './app';
 import type { Context } from './context';
 import { Keyboard, Mouse } from './devices';
+import { Notifications } from './notifications';
 import {
   ElectronApp,
   type ElectronLaunchOptions,
@@ -14,6 +15,7 @@ import {
 } from './electron';
 import { type LaunchOptions, launchOptions, type ScreenshotOptions, screenshotOptions } from './options';
 import { savePicture } from './screenshots';
+import { Tray } from './tray';
 import { type Driver, typedDriver } from './typed-driver';
 import { Window, WindowList } from './window';
 
@@ -33,6 +35,8 @@ export class Desktop {
   /** Its coordinates are from the top left corner of the screen. */
   readonly mouse: Mouse;
   readonly clipboard: Clipboard;
+  readonly tray: Tray;
+  readonly notifications: Notifications;
   readonly driver: Driver;
   readonly #context: Context;
 
@@ -45,6 +49,8 @@ export class Desktop {
     const everywhere = async (): Promise<{ scope: 'desktop' }> => ({ scope: 'desktop' });
     this.keyboard = new Keyboard(context, everywhere);
     this.mouse = new Mouse(context, everywhere);
+    this.tray = new Tray(context);
+    this.notifications = new Notifications(context);
     const { session } = context;
     this.clipboard = {
       read: () => context.step('Read the clipboard', async () => (await session.run('clipboard_read', {})).text!),

@@ -5,7 +5,7 @@ import { type imageOptions, textLanguage } from '../contract/selector';
 
 const point = z.strictObject({ x: z.number(), y: z.number() });
 const duration = z.number().min(0);
-const text = z.union([z.string(), z.instanceof(RegExp)], 'expected a string or a RegExp');
+export const text = z.union([z.string(), z.instanceof(RegExp)], 'expected a string or a RegExp');
 
 export const timeoutOptions = z.strictObject({
   /** In milliseconds; 0 for none. By default the `actionTimeout` option. */

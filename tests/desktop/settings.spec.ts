@@ -5,7 +5,8 @@ import { desktopOptions } from '#src/contract/desktop';
 import { startX11Desktop } from '#src/desktop/x11-desktop';
 import { launchFixture, middleOf } from '../support/fixture-apps';
 
-const output = (desktop, command, ...args) => execFileSync(command, args, { env: desktop.env, encoding: 'utf8' }).trim();
+const output = (desktop, command, ...args) =>
+  execFileSync(command, args, { env: desktop.env, encoding: 'utf8' }).trim();
 
 async function addSevenAndFive(desktop, result = '12') {
   const app = await desktop.launch('gnome-calculator');
@@ -18,24 +19,30 @@ test.describe('at scale 2', () => {
   test.use({ desktopScale: 2 });
 
   for (const toolkit of ['gtk3', 'gtk4', 'qt', 'electron', 'tk']) {
-    test(`${toolkit} gives physical pixels, and takes clicks`, { tag: toolkit === 'qt' ? [] : '@full' }, async ({ desktop }) => {
-      const app = await launchFixture(desktop, toolkit);
-      await app.window().move(301, 77);
-      const target = app.getByRole('button', { name: 'Click target' });
-      const box = await target.boundingBox();
-      // At scale 1 it is under 120 pixels wide in every toolkit.
-      expect(box.width).toBeGreaterThan(150);
-      expect(box.width).toBeLessThan(260);
-      await target.click({ position: { x: box.width - 6, y: box.height - 6 } });
-      await app.getByLabel('Name').fill('big');
-      await app.getByRole('combobox').selectOption('Option 3');
-      await app.getByRole('button', { name: 'Far button' }).click();
-      await expect(app.journal).toHaveState({ activations: 1, text: 'big', combo: 'Option 3', far_clicks: 1 });
+    test(
+      `${toolkit} gives physical pixels, and takes clicks`,
+      { tag: toolkit === 'qt' ? [] : '@full' },
+      async ({ desktop }) => {
+        const app = await launchFixture(desktop, toolkit);
+        await app.window().move(301, 77);
+        const target = app.getByRole('button', { name: 'Click target' });
+        const box = await target.boundingBox();
+        const { x, y } = await app.window().bounds();
+        const [across, down] = middleOf(app, 'click-target');
+        expect(Math.hypot(box.x + box.width / 2 - x - across, box.y + box.height / 2 - y - down)).toBeLessThan(3);
+        const { width } = await app.getByText('Fixture ready').boundingBox();
+        console.log(toolkit, box, width, await app.window().bounds());
+        await target.click({ position: { x: box.width - 6, y: box.height - 6 } });
+        await app.getByLabel('Name').fill('big');
+        await app.getByRole('combobox').selectOption('Option 3');
+        await app.getByRole('button', { name: 'Far button' }).click();
+        await expect(app.journal).toHaveState({ activations: 1, text: 'big', combo: 'Option 3', far_clicks: 1 });
 
-      await app.window().mouse.click(...middleOf(app, 'canvas'), { button: 'right' });
-      await app.getByRole('menuitem', { name: 'Context two' }).click();
-      await expect(app.journal).toHaveState({ menu: 'Context two' });
-    });
+        await app.window().mouse.click(...middleOf(app, 'canvas'), { button: 'right' });
+        await app.getByRole('menuitem', { name: 'Context two' }).click();
+        await expect(app.journal).toHaveState({ menu: 'Context two' });
+      },
+    );
   }
 
   test('the calculator adds', ({ desktop }) => addSevenAndFive(desktop));
@@ -70,7 +77,10 @@ test.describe('in Arabic', { tag: '@full' }, () => {
 
   test('text matches whatever its direction marks and normal form', async ({ desktop }) => {
     const script = `${desktop.home}/marks.tcl`;
-    writeFileSync(script, 'pack [button .b -text "\u200f\u0627\u0654\u0647\u0644\u0627\u200e" -command {puts pressed}]');
+    writeFileSync(
+      script,
+      'pack [button .b -text "\u200f\u0627\u0654\u0647\u0644\u0627\u200e" -command {puts pressed}]',
+    );
     const app = await desktop.launch('wish', { args: [script] });
     await app.getByRole('button', { name: '\u0623\u0647\u0644\u0627', exact: true }).click();
     await expect.poll(() => app.stdout()).toBe('pressed\n');

@@ -76,7 +76,7 @@ export function fakeDesktop(pause = async () => {}) {
       }),
     },
   };
-  const driver = new Driver({ backend, launcher: { launches: [], keyOf: (pid) => `${pid}@0` } });
+  const driver = new Driver({ backend, env: {}, launcher: { launches: [], keyOf: (pid) => `${pid}@0` } });
   driver.clicks.delayAt = () => 0;
   return { driver, session: new Session(driver), buttons, pressed, backend };
 }

@@ -2,37 +2,18 @@ import { z } from 'zod';
 import { ancestorsOf, type AxNode, flatten } from '../../contract/accessibility';
 import { actionResult } from '../../contract/records';
 import { isRefusal, Refusal } from '../../contract/refusal';
-import { normalize } from '../../contract/text';
 import { aimAtWindow } from '../aim';
 import type { Call, DeliveryMode } from '../call';
 import { sendInput } from '../dispatch';
 import { assertNotBlocked } from '../live-element';
+import { mostLevels, named, notOne, placeOf, plainLabel } from '../menu-labels';
 import { clickElement, persist, withNode } from '../steps';
 import { resolveWindow, type WindowTarget } from '../targets';
 import { argumentsOf, defineTool, deliveryArgument, windowArguments } from '../tool';
 import { gapIn, readTree, wholeTree } from '../trees';
 
 const openMs = 2000;
-const mostLevels = 16;
 const menuButton = /menu|menü|hamburger|more (options|actions)|^(more|options|customi[sz]e.*)$/i;
-
-/** A label without its mnemonic, as in `&File`, `_File` or `ファイル(F)`, and without its ellipsis. */
-export function plainLabel(label: string): string {
-  return normalize(
-    label
-      .replace(/[&_~](?=\S)/g, '')
-      .replace(/\(\w\)(?=(\.\.\.|…)?\s*$)/, '')
-      .replace(/(\.\.\.|…)\s*$/, ''),
-  ).toLowerCase();
-}
-
-/** The item with this label. Only where two differ in nothing but what `plainLabel` drops does that count. */
-function named(items: AxNode[], label: string): AxNode[] {
-  const alike = items.filter(({ name }) => plainLabel(name) === plainLabel(label));
-  const dots = (text: string): string => normalize(text).replace('…', '...');
-  const same = alike.filter(({ name }) => dots(name) === dots(label));
-  return same.length > 0 ? same : alike;
-}
 
 function isItem({ role, alias }: AxNode): boolean {
   return role.startsWith('menuitem') || alias === 'menuitem';
@@ -59,15 +40,8 @@ class Trip {
   async follow(path: string[]): Promise<void> {
     let items = await this.#start(path[0]!);
     for (const [index, label] of path.entries()) {
-      const place =
-        index === 0
-          ? 'The window'
-          : `The menu ${path
-              .slice(0, index)
-              .map((part) => JSON.stringify(part))
-              .join(' > ')}`;
       const matches = named(items, label);
-      if (matches.length !== 1) throw this.#notOne(place, label, matches, items);
+      if (matches.length !== 1) throw notOne(placeOf(path.slice(0, index), 'The window'), label, matches, items);
       const last = index === path.length - 1;
       if (last) await this.#click(matches[0]!);
       else items = await this.#open(matches[0]!, path[index + 1]!);
@@ -163,19 +137,6 @@ class Trip {
     const gap = reading.roots.length === 0 && gapIn(reading);
     if (gap) throw new Refusal('unsupported', `The menus cannot be read: ${gap}.`);
     return flatten(reading.roots);
-  }
-
-  #notOne(place: string, label: string, matches: AxNode[], items: AxNode[]): Refusal {
-    if (matches.length > 1)
-      return new Refusal(
-        'ambiguous_option',
-        `${place} has ${matches.length} items ${JSON.stringify(label)}. Use a locator with nth().`,
-      );
-    const names = [...new Set(items.map(({ name }) => JSON.stringify(name)))].slice(0, 60);
-    return new Refusal(
-      'option_not_found',
-      `${place} has no menu item ${JSON.stringify(label)}. It has: ${names.join(', ') || 'none'}.`,
-    );
   }
 }
 
