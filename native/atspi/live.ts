@@ -82,7 +82,7 @@ async function rereadAncestor(old: Node, progress: Progress): Promise<Node | und
       ? undefined
       : hasNoViewport(old)
         ? viewportOf(old, progress)
-        : Node.extentsOf(old.app, old.path, progress),
+        : blank(old, old.nativeStates).loadExtents(progress),
   ]);
   const node =
     states &&

@@ -4,7 +4,7 @@ import type { Point, Rect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
 import { type App, orNothing } from './apps';
-import { type CacheItem, CoordType, type Face, type NativeRole, nativeRoles, State } from './protocol';
+import { type CacheItem, CoordType, type Face, type NativeRole, nativeRoles, type Reference, State } from './protocol';
 
 /** Where a toolkit's coordinates are on the screen: `screen = origin + scale × coordinates`. */
 export interface Placement {
@@ -123,11 +123,19 @@ export class Node implements AxNode {
     return this.placement ? [] : ancestors.slice(0, ancestors.findIndex((ancestor) => ancestor.placement) + 1);
   }
 
+  /** Screen pixels for each unit of its extents. */
+  get scale(): number {
+    const scale = this.surfaceRoot?.placement?.scale ?? 1;
+    const inPage = ({ nativeRole }: Node): boolean => nativeRole === 'document web';
+    return scale > 1 && this.app.traits.pageInPixels && [this, ...ancestorsOf<Node>(this)].some(inPage) ? 1 : scale;
+  }
+
   get bounds(): Rect | undefined {
     const { extents } = this;
     const placement = extents && this.visible && this.surfaceRoot?.placement;
     if (!placement) return undefined;
-    const { origin, scale } = placement;
+    const { origin } = placement;
+    const { scale } = this;
     return {
       x: origin.x + extents.x * scale,
       y: origin.y + extents.y * scale,
@@ -138,7 +146,8 @@ export class Node implements AxNode {
 
   /** A screen point in the toolkit's coordinates. */
   toNative({ x, y }: Point): Point {
-    const { origin, scale } = this.surfaceRoot!.placement!;
+    const { origin } = this.surfaceRoot!.placement!;
+    const { scale } = this;
     return { x: Math.floor((x - origin.x) / scale), y: Math.floor((y - origin.y) / scale) };
   }
 
@@ -176,6 +185,10 @@ export class Node implements AxNode {
       (await this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates])) ??
       [];
     const sane = width > 0 && height > 0 && [x, y, width, height].every((number) => Math.abs(number) < farthest);
+    if (!sane && this.app.traits.unmeasuredWindows && /^(frame|dialog|window)$/.test(this.nativeRole)) {
+      const content = await this.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0);
+      return (this.extents = content ? await Node.extentsOf(this.app, content[1], progress) : null);
+    }
     this.hasSize = width > 1 && height > 1;
     return (this.extents = sane ? { x, y, width, height } : null);
   }

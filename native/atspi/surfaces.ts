@@ -82,7 +82,7 @@ export async function placePopups(roots: Node[], popups: WindowInfo[], progress:
   for (const { contents, extents } of measured) {
     const [first] = contents;
     if (!first || !extents) continue;
-    const area = scaled(extents, first.surfaceRoot?.placement?.scale ?? 1);
+    const area = scaled(extents, first.scale);
     const fit = (popup: WindowInfo): number =>
       first.app.traits.coordinates === 'screen'
         ? areaOf(intersect(area, popup.bounds)) / Math.min(areaOf(area), areaOf(popup.bounds))

@@ -43,6 +43,10 @@ export interface Traits {
   focusActivates?: boolean;
   /** An id is the path of object names down to the widget. */
   idIsPath?: boolean;
+  /** On a scaled desktop it measures a page in physical pixels, and all around the page in its own. */
+  pageInPixels?: boolean;
+  /** A window may have no extents, though what fills it has. */
+  unmeasuredWindows?: boolean;
 }
 
 const table = {
@@ -82,6 +86,7 @@ const table = {
     extraLineBreak: true,
     latePage: true,
     gtkDialogs: true,
+    pageInPixels: true,
   },
   webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true },
   other: {
@@ -90,6 +95,7 @@ const table = {
     hitTest: 'geometry',
     itemsAreMenus: true,
     focusActivates: true,
+    unmeasuredWindows: true,
   },
 } satisfies Record<string, Traits>;
 

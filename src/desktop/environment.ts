@@ -1,7 +1,6 @@
 import type { DesktopSettings } from '../contract/desktop';
 import { fixedAppearance } from './appearance';
 import type { Folders } from './folders';
-import { javaEnvironment } from './java';
 
 /** Variables that tie a program to the caller's session, or that would make it behave as on the caller's desktop. */
 const ofCallersDesktop = [
@@ -35,7 +34,6 @@ export function privateEnvironment(folders: Folders, { desktopScale }: DesktopSe
     ...folders.xdg,
     ...accessibilityOn,
     ...fixedAppearance(folders),
-    ...javaEnvironment(),
     // Chromium and Java follow GTK. Tk goes by the display's resolution, which Qt must not count a second time.
     ...(desktopScale > 1 && { GDK_SCALE: `${desktopScale}`, QT_SCALE_FACTOR: `${desktopScale}`, QT_FONT_DPI: '96' }),
     HOME: folders.home,

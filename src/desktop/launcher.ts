@@ -7,6 +7,7 @@ import { messageOf, Refusal } from '../contract/refusal';
 import { Guardian } from '../process/guardian';
 import { ProcessScope } from '../process/scope';
 import type { Folders } from './folders';
+import { javaEnvironment } from './java';
 import { switchesFor } from './launch-switches';
 import { findProgram } from './requirements';
 
@@ -50,7 +51,7 @@ export class ScopedLauncher implements Launcher {
       .start({
         command: program,
         args: args.toSpliced(end, 0, ...switchesFor(program, args)),
-        env,
+        env: { ...env, ...javaEnvironment(program, env) },
         cwd: resolve(cwd),
         ...files,
       })

@@ -54,7 +54,12 @@ export class Query {
   readonly #look: Look;
   #positions: Map<AxNode, number> | undefined;
 
-  constructor(roots: AxNode[], load: Load, look: Look, readonly rightToLeft = false) {
+  constructor(
+    roots: AxNode[],
+    load: Load,
+    look: Look,
+    readonly rightToLeft = false,
+  ) {
     this.#all = flatten(roots);
     this.load = (nodes, details) => load(nodes.flatMap(partsOf), details);
     this.#look = look;

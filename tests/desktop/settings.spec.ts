@@ -18,7 +18,7 @@ async function addSevenAndFive(desktop, result = '12') {
 test.describe('at scale 2', () => {
   test.use({ desktopScale: 2 });
 
-  for (const toolkit of ['gtk3', 'gtk4', 'qt', 'electron', 'tk']) {
+  for (const toolkit of ['gtk3', 'gtk4', 'qt', 'electron', 'webkit', 'tk']) {
     test(
       `${toolkit} gives physical pixels, and takes clicks`,
       { tag: toolkit === 'qt' ? [] : '@full' },
@@ -30,8 +30,12 @@ test.describe('at scale 2', () => {
         const { x, y } = await app.window().bounds();
         const [across, down] = middleOf(app, 'click-target');
         expect(Math.hypot(box.x + box.width / 2 - x - across, box.y + box.height / 2 - y - down)).toBeLessThan(3);
-        const { width } = await app.getByText('Fixture ready').boundingBox();
-        console.log(toolkit, box, width, await app.window().bounds());
+        // At scale 1 it is from 22 to 34 pixels high.
+        expect(box.height).toBeGreaterThan(40);
+        expect(box.height).toBeLessThan(72);
+        await expect(app.getByRole('button', { name: 'Covered action' }).click({ timeout: 100 })).rejects.toThrow(
+          /element_obscured/,
+        );
         await target.click({ position: { x: box.width - 6, y: box.height - 6 } });
         await app.getByLabel('Name').fill('big');
         await app.getByRole('combobox').selectOption('Option 3');

@@ -5,6 +5,9 @@ import sys
 from PyQt6.QtGui import QColor, QIcon, QPixmap
 from PyQt6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
+# Qt gives no other kind of message a default action.
+CLICKABLE = QSystemTrayIcon.MessageIcon.Critical
+
 
 def say(*words):
     print(*words, flush=True)
@@ -20,7 +23,7 @@ tray.activated.connect(lambda reason: say(reason.name))
 tray.messageClicked.connect(lambda: say("message clicked"))
 
 menu = QMenu()
-menu.addAction("&Sync now...", lambda: tray.showMessage("Synced", "3 files"))
+menu.addAction("&Sync now...", lambda: tray.showMessage("Synced", "3 files", CLICKABLE))
 pause = menu.addAction("Pause")
 pause.setCheckable(True)
 pause.toggled.connect(lambda on: say("paused", on))
