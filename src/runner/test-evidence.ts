@@ -19,8 +19,8 @@ import { describeFailure } from './failure-dump';
 import type { TestSettings } from './options';
 import type { Rig } from './rig';
 
-/** Of a failed test's turns, the terminal lists only the last few. */
-const turnsShownOnFailure = 2;
+/** Of a failed test's turns, reports show only the last: the terminal would list them all. */
+const turnsShownOnFailure = 1;
 
 /** What one test leaves behind of one desktop. It goes into the test's own output folder, whichever reporter runs. */
 export class TestEvidence {
