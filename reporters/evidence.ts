@@ -52,6 +52,8 @@ class EvidenceReporter implements Reporter {
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
+    // Playwright calls a test that it never reached skipped. A lane has no skips, so there it is left as not run.
+    if (result.status === 'skipped' && this.#options.laneDirectory !== undefined) return;
     this.#save((run) => {
       const own = this.#cases.get(test)!;
       const folder = join(casesFolder, own.case_id, `attempt-${result.retry + 1}`);

@@ -1,21 +1,16 @@
-// `npm start`: runs the example journeys on real apps, and says where the results are.
+// `npm start`: runs the example journeys on real apps, and then the verification lane, which ends with its evidence.
 'use strict';
 
-const fs = require('node:fs');
 const path = require('node:path');
-const { root } = require('./run.js');
+const { root, run } = require('./run.js');
 const { setUp } = require('./set-up.js');
 const { runTests } = require('./tally.js');
 
-const artifacts = path.join(root, 'artifacts');
-const runs = () =>
-  fs.existsSync(artifacts) ? fs.readdirSync(artifacts).filter((name) => name.startsWith('run-')) : [];
-
 setUp('start');
-const earlier = runs();
 console.log('> the journeys in tests/journeys, each on a private desktop');
 const { failed, text } = runTests(['tests/journeys', '--project=quick']);
 console.log(text);
-console.log(`Report: ${path.join(artifacts, 'report', 'index.html')}`);
-for (const run of runs()) if (!earlier.includes(run)) console.log(`Evidence: ${path.join(artifacts, run)}`);
-process.exitCode = failed > 0 ? 1 : 0;
+console.log(`Report: ${path.join(root, 'artifacts', 'report', 'index.html')}`);
+console.log('> deskwright verify');
+const verified = run(process.execPath, ['dist/src/cli/main.js', 'verify']);
+process.exitCode = failed === 0 && verified ? 0 : 1;

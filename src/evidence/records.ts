@@ -1,6 +1,6 @@
 // Reading and writing the files of an evidence directory.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { z } from 'zod';
 import { messageOf } from '../contract/refusal';
@@ -28,6 +28,12 @@ export function explainFailedWrite(error: unknown): string {
   return full ? `${message} The disk is full: free some space, and run again.` : message;
 }
 
+/** A pipe or a device in a file's place would be read for ever. */
+function readPlainFile(file: string): Buffer {
+  if (!statSync(file).isFile()) throw new Error('it is not a plain file');
+  return readFileSync(file);
+}
+
 /** What could be read of a file, and what is wrong with the rest. */
 export interface Reading<T> {
   records: T[];
@@ -39,7 +45,7 @@ export function readRecords<T>(file: string, schema: z.ZodType<T>): Reading<T> {
   const reading: Reading<T> = { records: [], problems: [] };
   let text: string;
   try {
-    text = new TextDecoder().decode(readFileSync(file));
+    text = new TextDecoder().decode(readPlainFile(file));
   } catch (error) {
     const absent = (error as NodeJS.ErrnoException).code === 'ENOENT';
     return { records: [], problems: [absent ? 'is missing' : `cannot be read: ${messageOf(error)}`] };
@@ -63,7 +69,7 @@ export function readRecords<T>(file: string, schema: z.ZodType<T>): Reading<T> {
 
 /** The SHA-256 of a file. In text, line ends, blank lines and a byte order mark do not count: copying may change them. */
 export function digestOf(file: string, name = file): string {
-  const bytes = readFileSync(file);
+  const bytes = readPlainFile(file);
   const content = /\.(png|mp4)$/.test(name) ? bytes : new TextDecoder().decode(bytes).replace(/[\r\n]+/g, '\n');
   return createHash('sha256').update(content).digest('hex');
 }

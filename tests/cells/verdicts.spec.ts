@@ -53,7 +53,7 @@ test('a driver that disturbs the user fails its cell, by the oracle that it brok
     `planted('honest', real);
     planted('steals focus', also((call, { id }) => xdotool(call, 'windowfocus', '--sync', id)));
     planted('leaks a key', also((call) => xdotool(call, 'key', 'x')));
-    planted('moves the pointer and puts it back', also((call) => xdotool(call, 'mousemove', 5, 5, 'mousemove', 'restore')));
+    planted('moves the pointer and puts it back', also((call) => xdotool(call, 'mousemove_relative', 9, 9, 'mousemove_relative', '--', -9, -9)));
     planted('raises the target', also(async (call, window) => {
       await call.backend.windows.request(window, { type: 'alwaysOnTop', on: true });
       await call.backend.windows.request(window, { type: 'activate' });

@@ -156,7 +156,7 @@ test('a full disk fails the run, and says so', async ({ inner }) => {
   expect(tests.map(({ error }) => error)).toEqual(Array(2).fill(expect.stringContaining('The disk is full')));
 });
 
-test('so does one under the run directory alone', async ({ inner }) => {
+test('a full disk under the run directory alone fails the run too', { tag: '@full' }, async ({ inner }) => {
   const { code, output } = await inner.run(
     `const fs = require('fs');
     test('passes', async () => {
@@ -169,51 +169,59 @@ test('so does one under the run directory alone', async ({ inner }) => {
   expect(existsSync(join(directoryIn(output), 'run.json'))).toBe(false);
 });
 
-test('without ffmpeg the run fails once, before its first test, unless evidence is off', async ({ inner }) => {
-  mkdirSync(inner.path('bin'));
-  for (const name of readdirSync('/usr/bin'))
-    if (name !== 'ffmpeg') symlinkSync(join('/usr/bin', name), inner.path(`bin/${name}`));
-  const spec = `for (const title of ['one', 'two']) test(title, ({ desktop }) => console.log('RAN', desktop.home));`;
-  const env = { PATH: inner.path('bin') };
-  const { code, output } = await inner.run(spec, { ...reported(), env });
-  expect([code, output.includes('RAN /')]).toEqual([1, false]);
-  expect(output).toContain('lacks ffmpeg (package ffmpeg). Run: npx deskwright install-deps');
-  expect(readLines(directoryIn(output), 'environment.jsonl')).toMatchObject([
-    { status: 'error', message: expect.stringContaining('ffmpeg') },
-  ]);
-  expect((await inner.run(spec, { config: { use: { evidence: 'off' } }, env })).code).toBe(0);
-});
+test(
+  'without ffmpeg the run fails once, before its first test, unless evidence is off',
+  { tag: '@full' },
+  async ({ inner }) => {
+    mkdirSync(inner.path('bin'));
+    for (const name of readdirSync('/usr/bin'))
+      if (name !== 'ffmpeg') symlinkSync(join('/usr/bin', name), inner.path(`bin/${name}`));
+    const spec = `for (const title of ['one', 'two']) test(title, ({ desktop }) => console.log('RAN', desktop.home));`;
+    const env = { PATH: inner.path('bin') };
+    const { code, output } = await inner.run(spec, { ...reported(), env });
+    expect([code, output.includes('RAN /')]).toEqual([1, false]);
+    expect(output).toContain('lacks ffmpeg (package ffmpeg). Run: npx deskwright install-deps');
+    expect(readLines(directoryIn(output), 'environment.jsonl')).toMatchObject([
+      { status: 'error', message: expect.stringContaining('ffmpeg') },
+    ]);
+    expect((await inner.run(spec, { config: { use: { evidence: 'off' } }, env })).code).toBe(0);
+  },
+);
 
-test('listing the tests makes no directory', async ({ inner }) => {
+test('listing the tests makes no directory', { tag: '@full' }, async ({ inner }) => {
   const { code } = await inner.run(`test('one', () => {});`, { ...reported(), args: ['--list'] });
   expect([code, existsSync(inner.path('artifacts'))]).toEqual([0, false]);
 });
 
-test('shards merge into one directory through blob reports, and a lost one is noticed', async ({ inner }) => {
-  const spec = `${withTk}
+test(
+  'shards merge into one directory through blob reports, and a lost one is noticed',
+  { tag: '@full' },
+  async ({ inner }) => {
+    const spec = `${withTk}
     for (const title of ['one', 'two']) test(title, async ({ desktop }) => press(await launch(desktop)));`;
-  for (const shard of [1, 2]) {
-    const config = { fullyParallel: true, reporter: [['blob']] };
-    const { code, output } = await inner.run(spec, { config, args: [`--shard=${shard}/2`] });
-    expect(code, output).toBe(0);
-    cpSync(inner.path('blob-report'), inner.path('all'), { recursive: true });
-    // As on another machine, only the blob is left.
-    rmSync(inner.path('test-results'), { recursive: true });
-  }
-  const merge = async (blobs) =>
-    directoryIn(
-      (await inner.exec(process.execPath, [playwright, 'merge-reports', '--reporter=deskwright/reporter', blobs]))
-        .output,
-    );
-  const run = await merge('all');
-  expect(dirname(run)).toBe(inner.path('artifacts'));
-  expect(await checkRun(run)).toMatchObject({
-    problems: [],
-    videos: 2,
-    results: [{ test_status: 'pass' }, { test_status: 'pass' }],
-  });
-  expect(readJson(run, byTitle(run).two.evidence, 'manifest.json').setting.shard).toEqual({ current: 2, total: 2 });
-  expect((await checkRun(await merge('blob-report'))).problems).toEqual([
-    expect.stringMatching(/^shard 1\/2: has no evidence/),
-  ]);
-});
+    for (const shard of [1, 2]) {
+      const config = { fullyParallel: true, reporter: [['blob']] };
+      const { code, output } = await inner.run(spec, { config, args: [`--shard=${shard}/2`] });
+      expect(code, output).toBe(0);
+      cpSync(inner.path('blob-report'), inner.path('all'), { recursive: true });
+      // As on another machine, only the blob is left.
+      rmSync(inner.path('test-results'), { recursive: true });
+    }
+    const merge = async (blobs) =>
+      directoryIn(
+        (await inner.exec(process.execPath, [playwright, 'merge-reports', '--reporter=deskwright/reporter', blobs]))
+          .output,
+      );
+    const run = await merge('all');
+    expect(dirname(run)).toBe(inner.path('artifacts'));
+    expect(await checkRun(run)).toMatchObject({
+      problems: [],
+      videos: 2,
+      results: [{ test_status: 'pass' }, { test_status: 'pass' }],
+    });
+    expect(readJson(run, byTitle(run).two.evidence, 'manifest.json').setting.shard).toEqual({ current: 2, total: 2 });
+    expect((await checkRun(await merge('blob-report'))).problems).toEqual([
+      expect.stringMatching(/^shard 1\/2: has no evidence/),
+    ]);
+  },
+);

@@ -2,8 +2,9 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeExit } from '../../contract/processes';
 import { Progress } from '../../contract/progress';
-import { runFiles } from '../../contract/run';
+import { resultRecord, runFiles } from '../../contract/run';
 import { temporaryBase } from '../../desktop/folders';
+import { readRecords } from '../../evidence/records';
 import type { RunDirectory } from '../../evidence/run/directory';
 import { ProcessScope } from '../../process/scope';
 import { type Lane, laneVariable } from './lane';
@@ -15,7 +16,7 @@ const graceMs = 3000;
 /** These would give the runner another reporter, or make it wait for a debugger. */
 const ofAnotherRun = /^(PW_|PWTEST_|PWDEBUG$|PLAYWRIGHT_|FORCE_COLOR$)/;
 
-/** Runs the cells in Playwright, as an owned process. Rejects unless all passed. */
+/** Runs the cells in Playwright, as an owned process. Rejects if it fails in a way that no cell's result says. */
 export async function runCells(
   run: RunDirectory,
   lane: Pick<Lane, 'cells' | 'compositor' | 'workers'>,
@@ -43,7 +44,9 @@ export async function runCells(
     const exit = await scope.changes.until(new Progress(settings.timeoutMs + windDownMs, progress.signal), () =>
       scope.exitOf(pid),
     );
-    if (exit?.code === 0) return;
+    const { records } = readRecords(run.file(runFiles.results), resultRecord);
+    const explained = records.some(({ test_status }) => test_status !== 'pass') && records.length === lane.cells.length;
+    if (exit?.code === 0 || (exit?.code === 1 && explained)) return;
     throw new Error(
       exit ? `The test runner ${describeExit(exit)}. See ${runFiles.launchLog}.` : 'The test runner hung.',
     );

@@ -51,6 +51,9 @@ export async function checkRun(directory: string): Promise<CheckReport> {
   if (seal) checkSeal(inspection, seal, broken.length > 0);
   if (seal && !seal.shard) checkShards(inspection, environment);
   checkPairs(inspection, cases, results);
+  const unrun = results.filter(({ test_status, attempts }) => test_status === 'fail' && attempts.length === 0);
+  if (unrun[0])
+    inspection.report('the run', `ended before ${unrun.length} of its cases did, the first being ${unrun[0].case_id}`);
   for (const result of results)
     checkResult(inspection, result, { lane: seal?.lane === true, broken: broken.length > 0 });
   if (inspection.processes === 0 && broken.length === 0)
@@ -115,7 +118,8 @@ function checkPairs(inspection: Inspection, cases: CaseRecord[], results: Result
 function checkResult(inspection: Inspection, result: ResultRecord, run: { lane: boolean; broken: boolean }): void {
   const { case_id, test_status, observed_behavior, expected, refusal_code, attempts } = result;
   const report = (problem: string): void => inspection.report(case_id, problem);
-  if (test_status === 'fail') report(`failed (${observed_behavior}): ${shorten(result.error ?? '', 200)}`);
+  if (test_status === 'fail' && attempts.length > 0)
+    report(`failed (${observed_behavior}): ${shorten(result.error ?? '', 200)}`);
   if (test_status === 'environment_error' && !run.broken) report('was stopped by the environment');
   if (run.lane && test_status === 'skip') report('was skipped, and a verification lane allows no skips');
   if (run.lane && attempts.length > 1) report('was retried, and a verification lane allows no retries');

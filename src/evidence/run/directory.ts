@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { formatVersion, type Setting } from '../../contract/evidence';
 import { packageVersion } from '../../contract/package';
@@ -26,7 +26,6 @@ type EnvironmentNote = ({ status: 'ready' } & Setting) | { status: 'absent' | 'e
 export class RunDirectory {
   readonly id: string;
   readonly #started = new Date().toISOString();
-  readonly #noted = new Set<string>();
 
   /** Makes a new one in `parent`. */
   static create(parent: string): RunDirectory {
@@ -60,8 +59,8 @@ export class RunDirectory {
   /** Says each thing once, however many tests meet it. */
   note(environment: EnvironmentNote): void {
     const line = toJsonLines([this.#own(environment)]);
-    if (!this.#noted.has(line)) appendFileSync(this.file(runFiles.environment), line);
-    this.#noted.add(line);
+    const file = this.file(runFiles.environment);
+    if (!readFileSync(file, 'utf8').includes(line)) appendFileSync(file, line);
   }
 
   declare(cases: Case[]): void {
