@@ -51,6 +51,7 @@ const fontConfiguration = `<?xml version="1.0"?>
     <edit name="embolden"><bool>true</bool></edit>
   </match>
   <selectfont><rejectfont><pattern><patelt name="scalable"><bool>false</bool></patelt></pattern></rejectfont></selectfont>
+  <include ignore_missing="yes" prefix="xdg">fontconfig/fonts.conf</include>
 </fontconfig>
 `;
 

@@ -28,13 +28,21 @@ export function ariaOf(node: AxNode, content: Content): AriaNode[] {
   if (node.role === 'combobox')
     children = [...children, ...inner.filter((entry) => typeof entry !== 'string' && entry.role === 'listbox')];
   if (children.length === 0 && node.value) children = [String(node.value.now)];
-  return [elementOf(node, children)];
+  return [elementOf(node, node.role === 'listitem' ? withoutMarker(node, children, content) : children)];
 }
 
 /** A native table lists only its cells, and is shown in the rows that a locator finds. */
 function childrenOf(node: AxNode): readonly AxNode[] {
   if (node instanceof Row) return node.children;
   return [...node.children.filter(({ row }) => row === undefined), ...rowsOf(node)];
+}
+
+/** A page's bullets and numbers are text to the accessibility tree, and only style to Playwright. */
+function withoutMarker({ children: [first] }: AxNode, children: AriaNode[], content: Content): AriaNode[] {
+  const [marker] = (first?.inline && /^([•◦▪■]|\w{1,5}\.) $/.exec(content.of(first))) || [];
+  const [text, ...rest] = children;
+  if (!marker || typeof text !== 'string' || !`${text} `.startsWith(marker)) return children;
+  return [text.slice(marker.length) || [], rest].flat();
 }
 
 function elementOf(node: AxNode, children: AriaNode[]): AriaElement {

@@ -8,6 +8,7 @@ import type { WindowRecord } from '../contract/records';
 import { messageOf, Refusal } from '../contract/refusal';
 import { App } from './app';
 import type { Context } from './context';
+import { stopCaretBlinking } from './electron-caret';
 import { launchOptions } from './options';
 
 export const electronOptions = launchOptions.extend({ executablePath: z.string().optional() });
@@ -55,6 +56,7 @@ export class ElectronApp extends App {
     try {
       const electron = await _electron.launch({ executablePath, env, timeout, artifactsDir: folder });
       if (waitForWindow) await electron.firstWindow({ timeout });
+      await stopCaretBlinking(electron);
       return new ElectronApp(started, electron);
     } catch (error) {
       await launch.end();

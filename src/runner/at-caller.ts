@@ -11,7 +11,9 @@ export function atCallerOf(callee: (...args: never[]) => unknown): Forward {
   const holder = {} as { stack: NodeJS.CallSite[] };
   Error.prepareStackTrace = (_, sites) => sites;
   Error.captureStackTrace(holder, callee);
-  const site = holder.stack.find((frame) => !/node_modules.playwright(-core)?.lib/.test(frame.getFileName() ?? ''));
+  const site = holder.stack.find(
+    (frame) => !/^node:|node_modules.playwright(-core)?.lib/.test(frame.getFileName() ?? ''),
+  );
   Object.defineProperty(Error, 'prepareStackTrace', original ?? { value: undefined });
   return runInThisContext(`(call, ...args) =>\n${' '.repeat((site?.getColumnNumber() ?? 1) - 1)}call(...args)`, {
     filename: site?.getFileName() ?? undefined,

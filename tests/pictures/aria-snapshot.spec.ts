@@ -58,6 +58,7 @@ test(
     <p>Some <a href="file:///help">help</a> here</p><ul><li>One<li>Two <button aria-pressed=true>Bold</button></ul>
     <input aria-label=Mail placeholder="you@" required aria-invalid=true value=x><button disabled aria-expanded=true>More</button>
     <input type=checkbox aria-label=Yes checked><img alt=Logo width=9 height=9><hr><nav aria-label=Top><b>true</b></nav>
+    <ol><li>First<li><a href="file:///x">Second</a></ol>
     <table><tr><th>Name<th>Age<tr><td>Ada<td>36</table></main>`,
     );
     const app = await desktop.launch('chromium', { args: ['--remote-debugging-port=0', `--app=file://${file}`] });
@@ -65,7 +66,9 @@ test(
     const browser = await playwright.chromium.connectOverCDP(/ws:\S+/.exec(app.stderr())[0]);
     const theirs = await browser.contexts()[0].pages()[0].getByRole('main').ariaSnapshot();
     await browser.close();
-    expect(await app.getByRole('main').ariaSnapshot()).toBe(theirs);
+    // Chromium publishes no row groups.
+    const ungrouped = theirs.replace(/^ +- rowgroup:\n([^]*)/m, (_, rows) => rows.replace(/^ {2}/gm, ''));
+    expect(await app.getByRole('main').ariaSnapshot()).toBe(ungrouped);
   },
 );
 

@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'deskwright';
 import { testOptions } from '#src/runner/options';
 import { Rig } from '#src/runner/rig';
+import { electronPath } from '../../fixtures/electron/install.js';
 import { launchFixture } from '../support/fixture-apps';
+import { checkout } from '../support/inner-run';
 
 /** Longer than a whole blink of any toolkit's caret. */
 const watchMs = 1500;
@@ -13,7 +16,9 @@ const watchMs = 1500;
 async function picturesOf(toolkit, ms) {
   const rig = await Rig.start(testOptions.parse({ actionTimeout: 15_000 }));
   try {
-    const app = await launchFixture(rig.desktop, toolkit);
+    const app = await (toolkit === 'electron'
+      ? rig.desktop.launchElectron({ executablePath: electronPath(), args: [join(checkout, 'fixtures/electron')] })
+      : launchFixture(rig.desktop, toolkit));
     const field = app.getByRole('textbox', { name: 'Name', exact: true });
     await field.fill('Still life');
     await expect(field).toBeFocused();
@@ -32,7 +37,7 @@ async function picturesOf(toolkit, ms) {
   }
 }
 
-for (const toolkit of ['gtk3', 'gtk4', 'qt', 'electron']) {
+for (const toolkit of ['gtk3', 'gtk4', 'qt', 'chromium', 'electron']) {
   test(
     `${toolkit} looks the same over time, and on a desktop of a caller with other settings`,
     toolkit === 'qt' ? {} : { tag: '@full' },

@@ -3,7 +3,7 @@ import { launchBoard } from './support';
 
 test('text is read on light and dark backgrounds, and clicked', async ({ desktop }) => {
   const app = await launchBoard(desktop);
-  const labels = ['Start new game', 'Save', 'Save as copy', 'Score: 1250 points', '7', 'OK', 'Big Billboard'];
+  const labels = ['Start new game', 'Save', 'Save as copy', 'Score: 1250 points', '7', 'OK', 'Big Billboard', 'HI'];
   for (const label of [...labels, 'Night mode', 'Delete all files', 'minimum size', 'Quit (really)']) {
     await app.getByScreenText(label, { exact: true }).click();
     await expect(app.journal).toHaveState({ released: label });

@@ -1,15 +1,18 @@
 import type { Frame } from '../../contract/backend';
 import { wordsOf } from '../../contract/frames';
-import type { Point, Rect } from '../../contract/geometry';
+import { type Point, type Rect, translate } from '../../contract/geometry';
 import { Refusal } from '../../contract/refusal';
 import { anything, type Template } from './template';
 
-export const mostMatches = 100_000;
+const mostMatches = 100_000;
 /** About a second's work, during which nothing else in this process runs. */
 const mostComparisons = 300_000_000;
 const mostWitnesses = 8;
-/** A soft picture also fits a pixel or two before its true place. */
-const slack = 2;
+const onward = [
+  { x: 1, y: 0 },
+  { x: 0, y: 1 },
+  { x: -1, y: 0 },
+];
 
 function differ(a: number, b: number, tolerance: number): boolean {
   return (
@@ -32,9 +35,14 @@ function lastMismatch(words: Int32Array, stride: number, corner: number, templat
   return -1;
 }
 
-export function fitsAt(frame: Frame, template: Template, { x, y }: Point): boolean {
-  const inside = x + template.width <= frame.width && y + template.height <= frame.height;
-  return inside && lastMismatch(wordsOf(frame), frame.width, y * frame.width + x, template) < 0;
+function isInside(frame: Frame, { width, height }: Template, { x, y }: Point): boolean {
+  return x >= 0 && x + width <= frame.width && y + height <= frame.height;
+}
+
+export function fitsAt(frame: Frame, template: Template, at: Point): boolean {
+  return (
+    isInside(frame, template, at) && lastMismatch(wordsOf(frame), frame.width, at.y * frame.width + at.x, template) < 0
+  );
 }
 
 /**
@@ -100,18 +108,16 @@ export function findTemplate(frame: Frame, template: Template): Rect[] {
   return found;
 }
 
-/** Moves a match to where the template fits best, for as long as a place nearby is better. */
+/** A soft picture also fits a little before its true place, so a match moves on for as long as a step improves it. */
 function bestNear(frame: Frame, template: Template, first: Point): Point {
-  let [best, least] = [first, errorAt(frame, template, first, Infinity)];
+  let [best, least] = [first, template.plain ? 0 : errorAt(frame, template, first, Infinity)];
   for (let from; from !== best && least > 0;) {
     from = best;
-    for (let y = Math.max(first.y, from.y - slack); y <= from.y + slack; y++) {
-      for (let x = Math.max(0, from.x - slack); x <= from.x + slack; x++) {
-        if (x - first.x >= template.width || y - first.y >= template.height || !fitsAt(frame, template, { x, y }))
-          continue;
-        const error = errorAt(frame, template, { x, y }, least);
-        if (error < least) [best, least] = [{ x, y }, error];
-      }
+    for (const step of onward) {
+      const place = translate(from, step);
+      const near = place.x - first.x < template.width && place.y - first.y < template.height;
+      const error = near && isInside(frame, template, place) ? errorAt(frame, template, place, least) : least;
+      if (error < least && fitsAt(frame, template, place)) [best, least] = [place, error];
     }
   }
   return best;

@@ -15,6 +15,7 @@ export interface Page extends Size {
 
 export function pagesOf(line: Frame): Page[] {
   const ink = inkOf(line);
+  eraseCaret(ink, line);
   return lineHeights[line.width < 2 * line.height ? 'short' : 'long'].map((height) => pageOf(line, ink, height));
 }
 
@@ -67,6 +68,20 @@ function inkOf(line: Frame): Uint8Array {
   });
   const farthest = distances.reduce((a, b) => Math.max(a, b), 1);
   return Uint8Array.from(distances, (distance) => (distance * 255) / farthest);
+}
+
+/** A caret spoils the letter that it touches. It is a thin bar that reaches both above and below all the rest. */
+function eraseCaret(ink: Uint8Array, { width, height }: Size): void {
+  const columns = Array.from({ length: width }, (_, x) => {
+    const rows = Array.from({ length: height }, (__, y) => y).filter((y) => ink[y * width + x]! > 96);
+    return { x, top: rows[0] ?? height, bottom: rows.at(-1) ?? 0, inked: rows.length };
+  });
+  const top = Math.min(...columns.map((column) => column.top));
+  const bottom = Math.max(...columns.map((column) => column.bottom));
+  const tallest = columns.filter((column) => column.top === top || column.bottom === bottom);
+  const alone = columns.every((column) => column.inked === 0 || tallest.includes(column));
+  if (alone || tallest.length > 2 || tallest.some(({ inked }) => inked <= bottom - top)) return;
+  for (const { x } of tallest) for (let y = 0; y < height; y++) ink[y * width + x] = 0;
 }
 
 /** An uncompressed TIFF, the one format with many pages that Tesseract reads from a pipe. */

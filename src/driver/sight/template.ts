@@ -20,6 +20,8 @@ export interface Template extends Size {
   rarest: number;
   /** How far a channel may be off. */
   tolerance: number;
+  /** It has only one colour. */
+  plain: boolean;
 }
 
 let recent: { png: Buffer; threshold: number; template: Template }[] = [];
@@ -68,5 +70,5 @@ function prepare({ width, height, data }: Bitmap, threshold: number, what: strin
   // A faint picture must not match a blank area whose colour lies between its own.
   const contrast = Math.max(...most.map((level, channel) => level - least[channel]!));
   const tolerance = Math.min(Math.floor(threshold * 255), contrast > 0 ? (contrast - 1) >> 1 : 255);
-  return { width, height, colors, rarest, tolerance };
+  return { width, height, colors, rarest, tolerance, plain: contrast === 0 };
 }

@@ -50,9 +50,15 @@ export function writeFile(path: string, content: string | Buffer): void {
   writeFileSync(path, content);
 }
 
+/** Before 1.64, what is now `default` went by the name of `missing`. */
+function updateMode(): TestInfo['config']['updateSnapshots'] {
+  const { updateSnapshots, version } = current().config;
+  return updateSnapshots === 'missing' && /^1\.6[0-3]\./.test(version) ? 'default' : updateSnapshots;
+}
+
 /** What `updateSnapshots` means for one assertion. */
 export class Updating {
-  readonly #mode = current().config.updateSnapshots;
+  readonly #mode = updateMode();
   readonly #missing: boolean;
   readonly #negated: boolean;
 
