@@ -11,7 +11,9 @@ const scrollBar = 16;
 const [rowStep, columnStep] = [8, 16];
 
 export function makesItemsOnDemand(node: Node): boolean {
-  return node.is('managesDescendants') || (!node.app.traits.web && /^(table|tree table|tree)$/.test(node.nativeRole));
+  // A text document manages its descendants too, but has only those that are near the screen.
+  const managed = node.is('managesDescendants') && !node.nativeRole.startsWith('document');
+  return managed || (!node.app.traits.web && /^(table|tree table|tree)$/.test(node.nativeRole));
 }
 
 export function isSheet(view: Node | undefined): boolean {
@@ -82,7 +84,7 @@ export async function outermostItems(view: Node, progress: Progress): Promise<(R
 }
 
 /** `B3` is row 2, column 1. */
-export function positionOf(name: string): [row: number, column: number][] {
+function positionOf(name: string): [row: number, column: number][] {
   const [, letters, row] = /^([A-Z]{1,3})([1-9]\d{0,7})$/.exec(name.trim().toUpperCase()) ?? [];
   const column = Array.from(letters ?? '').reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
   return letters ? [[Number(row) - 1, column - 1]] : [];

@@ -5,7 +5,7 @@ import { type Rect, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
 import { loadValue } from './details';
-import { isSheet, outermostItems, positionOf, viewportOf } from './items';
+import { isSheet, outermostItems, viewportOf } from './items';
 import { clips, hasNoViewport, reread } from './live';
 import { Node } from './node';
 
@@ -13,7 +13,6 @@ type Axis = 'x' | 'y';
 const lengthOf = (rect: Rect, axis: Axis): number => (axis === 'x' ? rect.width : rect.height);
 const scrollAnywhere = 6;
 const layoutMs = 500;
-const mostSheetJumps = 100;
 
 export class Scrolling {
   readonly #apps: Apps;
@@ -68,7 +67,8 @@ export class Scrolling {
 
   /** Gives whether anything moved. */
   async reveal(node: Node, windows: WindowInfo[], progress: Progress): Promise<boolean> {
-    if (isSheet(node.parent)) return !node.extents && this.#revealCell(node, windows, progress);
+    // A sheet's scroll bars take a value without scrolling.
+    if (isSheet(node.parent)) return false;
     if (node.app.traits.web) {
       const asked = await node.call<boolean>(progress, 'Component', 'ScrollTo', 'u', scrollAnywhere);
       return Boolean(asked) && (await this.#moved(node, windows, progress)) !== undefined;
@@ -78,26 +78,6 @@ export class Scrolling {
       for (const axis of ['y', 'x'] as const) current = await this.#revealIn(current, index, axis, windows, progress);
     }
     return current !== node;
-  }
-
-  /** A sheet's scroll bars count in rows and columns. They reach only a little beyond its data or its present view. */
-  async #revealCell(cell: Node, windows: WindowInfo[], progress: Progress): Promise<boolean> {
-    const [[row, column] = []] = positionOf(cell.nativeName);
-    const pane = cell.containers.find(({ nativeRole }) => nativeRole === 'scroll pane');
-    for (const [axis, wanted] of pane && row !== undefined
-      ? ([
-          ['y', row],
-          ['x', column!],
-        ] as const)
-      : []) {
-      for (let [tries, reach] = [0, -1]; tries < mostSheetJumps && reach < wanted; tries++) {
-        const bar = await this.#barOf(pane!, axis, windows, progress);
-        if (!bar?.value || bar.value.max <= reach) break;
-        reach = bar.value.max;
-        await bar.app.setNumber(progress, bar.path, 'Value', 'CurrentValue', Math.max(0, Math.min(reach, wanted - 2)));
-      }
-    }
-    return (await this.#moved(cell, windows, progress)) !== undefined;
   }
 
   /** Pages through the panes around an element that gives no position while it is out of view, outermost first. */

@@ -1,5 +1,6 @@
 import type { WindowInfo } from '../../src/contract/backend';
 import { Lock } from '../../src/contract/lock';
+import type { Progress } from '../../src/contract/progress';
 import { tolerate } from '../../src/contract/refusal';
 import type { Undo } from '../../src/contract/undo';
 import { ignoreXError, type XConnection } from './connection';
@@ -59,7 +60,7 @@ export class Attention {
   }
 
   /** `undo` ends the gesture's part of it. */
-  turnTo(targets: WindowInfo[], undo: Undo): Promise<void> {
+  turnTo(targets: WindowInfo[], undo: Undo, progress: Progress): Promise<void> {
     clearTimeout(this.#timer);
     undo.add(() => this.#linger());
     return this.#lock.run(async () => {
@@ -80,7 +81,11 @@ export class Attention {
       if (this.#focused === target) return;
       this.#blur(reallyFocused);
       // Qt and Chromium ask to be activated when they are clicked without having seen a FocusIn.
-      if (target !== undefined && target !== reallyFocused) this.#tell((this.#focused = target), EventType.FocusIn);
+      if (target === undefined || target === reallyFocused) return;
+      this.#tell((this.#focused = target), EventType.FocusIn);
+      await x.sync();
+      // Qt takes in a change of focus only after the batch of events that held it, and it answers a ping within one.
+      for (let pings = 0; pings < 2; pings++) await this.#windows.acknowledge(targets[0]!, progress);
     });
   }
 

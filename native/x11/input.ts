@@ -130,7 +130,7 @@ export class X11Input implements InputBackend {
     const { seat, attention } = second;
     undo.add(() => seat.flush());
     await openCovers(seat.x, this.#windows, covers, undo);
-    await attention.turnTo(targets, undo);
+    await attention.turnTo(targets, undo, progress.within(settleMs));
     // Apps look at what is under the pointer as they handle an event, so the covers stay open until they have.
     undo.add(async () => {
       await seat.flush();

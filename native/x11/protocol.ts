@@ -24,6 +24,7 @@ export const EventType = {
 } as const;
 
 export const EventMask = {
+  PointerMotion: 1 << 6,
   StructureNotify: 1 << 17,
   SubstructureNotify: 1 << 19,
   SubstructureRedirect: 1 << 20,

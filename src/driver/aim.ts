@@ -4,6 +4,7 @@ import type { WindowInfo } from '../contract/backend';
 import { center, contains, intersect, type Point, type Rect, sameRect, translate } from '../contract/geometry';
 import { Refusal } from '../contract/refusal';
 import type { Call, DeliveryMode } from './call';
+import { planDelivery, sendInput } from './dispatch';
 import { nameOf } from './elements';
 import {
   assertEnabled,
@@ -207,7 +208,25 @@ export function reveal(
   live: Live,
   { position, delivery_mode }: Aiming,
 ): Promise<boolean> {
+  if (live.node.role === 'cell' && !live.node.bounds) return revealCell(call, target, live.node, delivery_mode);
   return revealByInput(call, target, live, { position, delivery_mode, aim: aimAtElement });
+}
+
+/** A sheet gives no place for a cell out of view. It follows its cursor, once that has been moved by keys. */
+async function revealCell(
+  call: Call,
+  target: ElementTarget,
+  cell: AxNode,
+  delivery_mode: DeliveryMode | undefined,
+): Promise<boolean> {
+  const quietly = planDelivery(call, delivery_mode).order[0] === 'background';
+  let moved = false;
+  await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode }, async (hands) => {
+    moved = await call.accessibility.focus(cell, quietly, call.progress);
+    if (moved) await hands.type(['ArrowDown', 'ArrowUp']);
+  });
+  await call.catchUp(target.app);
+  return moved;
 }
 
 /** Scrolling to an element is safe to repeat, so it does not count as the action's having been sent. */

@@ -20,6 +20,7 @@ const itemRoles = new Set<Role>([
   'listitem',
   'option',
   'treeitem',
+  'checkbox',
   'text',
   'img',
   'generic',

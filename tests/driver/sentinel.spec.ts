@@ -9,7 +9,7 @@ const oraclesOf = (guarded) =>
   );
 
 const disturbances = {
-  pointer: ({ desktop }) => person(desktop, 'mousemove_relative', 5, 5, 'mousemove_relative', '--', -5, -5),
+  pointer: ({ desktop }) => person(desktop, 'mousemove', 5, 5, 'mousemove', 'restore'),
   input: ({ desktop }) => person(desktop, 'key', 'x'),
   focus: async ({ desktop, app }) => {
     const sentinel = (await person(desktop, 'getactivewindow')).trim();

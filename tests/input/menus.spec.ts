@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'deskwright';
-import { drain, eventsOf, launchFixture } from '../support/fixture-apps';
+import { drain, eventsOf, launchFixture, middleOf } from '../support/fixture-apps';
 
 for (const toolkit of ['gtk3', 'gtk4', 'qt', 'tk', 'electron']) {
   test.describe(toolkit, () => {
@@ -22,7 +22,8 @@ for (const toolkit of ['gtk3', 'gtk4', 'qt', 'tk', 'electron']) {
 
     test('saves through the real dialog', async ({ desktop }) => {
       const app = await launchFixture(desktop, toolkit);
-      await app.getByLabel('Editor').fill('kept');
+      await app.window().mouse.click(...middleOf(app, 'editor'));
+      await app.keyboard.type('kept');
       const file = `${desktop.home}/né w.txt`;
       await app.menu('File', 'Save As...');
       await expect(app.chooseFile(`${desktop.home}/none/a.txt`)).rejects.toThrow(/folder .*none does not exist/);

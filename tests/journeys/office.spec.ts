@@ -53,7 +53,8 @@ test(
     );
     await expect(calc.getByRole('cell').count()).rejects.toThrow(/too many items/);
     await cell('A40000').click();
-    await expect(cell('A40000')).toBeFocused();
+    await calc.keyboard.type('here\n');
+    await expect(cell('A40000')).toHaveText('here');
     await expect(calc.getByText('r40001', { exact: true })).toBeVisible();
   },
 );

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, isAbsolute } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { type AxNode, flatten } from '../../contract/accessibility';
 import type { WindowInfo } from '../../contract/backend';
@@ -169,8 +169,12 @@ export const fileDialogTools = {
         await findChooser(call, await appOf(call, named), named.window_id),
         delivery_mode,
       );
-      await dialog.enter(path);
-      const outcome = await dialog.accept(existed && statSync(path).isDirectory());
+      const isFolder = existed && statSync(path).isDirectory();
+      // GTK 3 accepts no folder while it shows recent files, as it does at first.
+      if (isFolder && dialog.chooser.kind === 'gtk') await dialog.press('Alt', 'Home');
+      // GTK knows a typed name for a folder's only by the slash.
+      await dialog.enter(isFolder && dialog.chooser.kind === 'gtk' ? join(path, '/') : path);
+      const outcome = await dialog.accept(isFolder);
       if (outcome === 'closed') return call.done('confirmed');
       // Whether to replace a file is for the test to answer.
       if (outcome && existed) return call.done();
