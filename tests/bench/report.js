@@ -54,7 +54,12 @@ function markdown(report) {
   });
   const head = ['Operation', 'Deskwright', 'Peers', 'Fastest peer / Deskwright', 'Target'];
   const table = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
-  return [`Medians in ms, on ${report.machine}.`, '', ...table].join('\n');
+  const failures = report.operations.flatMap(({ id, contenders }) =>
+    contenders.flatMap(({ name, error }) =>
+      error ? `- ${name} failed in ${id}: \`${error.replace(/[\s`]+/g, ' ').slice(0, 200)}\`` : [],
+    ),
+  );
+  return [`Medians in ms, on ${report.machine}.`, '', ...table, '', ...failures].join('\n').trimEnd();
 }
 
 module.exports = { machine, markdown, plain };
