@@ -36,6 +36,9 @@ class Builder {
     const holders = new Map<string, string>();
     for (const widget of survey.widgets.values()) {
       const container = survey.widgets.get(widget.in ?? '');
+      // Tk's file dialogs use an entry as the border around their list of files.
+      if (container?.class === 'TEntry' && widget.class === 'Canvas')
+        Object.assign(container, { class: 'TFrame', text: undefined });
       // What is placed over a control is no part of it.
       if (container && /^(generic|group|canvas)$/.test(roleOf(container))) holders.set(widget.path, container.path);
       for (const [path, place] of pairsOf(widget.embedded)) {
@@ -53,8 +56,9 @@ class Builder {
       if (!holder || widget.manager === 'wm' || (widget.class === 'Menu' && widget.manager !== 'menubar')) continue;
       const contents = this.#contents.get(holder) ?? [];
       this.#contents.set(holder, contents);
-      contents[widget.manager === 'menubar' ? 'unshift' : 'push'](widget);
+      contents.push(widget);
     }
+    for (const contents of this.#contents.values()) contents.sort(inReadingOrder);
   }
 
   addRoot(widget: Widget): TkNode {
@@ -115,6 +119,12 @@ class Builder {
     );
     this.#fill(node, { x: 0, y: 0 });
   }
+}
+
+/** The order in which an app made its widgets says little about where they are. */
+function inReadingOrder(one: Widget, other: Widget): number {
+  const [a, b] = [rectOf(one.box)!, rectOf(other.box)!];
+  return a.y >= b.y + b.height || b.y >= a.y + a.height ? a.y - b.y : a.x - b.x;
 }
 
 /** Tk ties no label to a field, so a field is named by the one label that stands directly before or above it. */

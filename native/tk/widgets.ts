@@ -74,7 +74,7 @@ function valueOf({ span, now, text, from, to }: Widget): NumericValue | undefine
 }
 
 /** Tk's standard bindings on X11, where Control+a goes to the start of the line. */
-function handlingOf({ widget, states, box }: TkNode): Handling {
+function handlingOf({ widget, states }: TkNode): Handling {
   const handling: Handling = {
     caretKeys: true,
     // Control+Tab turns a notebook's pages, and Tab is text to an editor.
@@ -83,7 +83,7 @@ function handlingOf({ widget, states, box }: TkNode): Handling {
     togglesOptions: widget.mode === 'multiple',
     ...(widget.class === 'Listbox' && { panGain: 10 }),
   };
-  if (widget.from === undefined || !box) return handling;
+  if (widget.from === widget.to) return handling;
   const [from, to, step] = [Number(widget.from), Number(widget.to), Number(widget.step)];
   if (widget.class.endsWith('Spinbox')) {
     const keys = [{ by: step, up: ['ArrowUp'], down: ['ArrowDown'] }];

@@ -38,7 +38,7 @@ export async function enterNumber(
   const { track, stepping } = node.handling ?? {};
   if (node.states.editable) {
     // The last step is taken by a key where only that tells the app.
-    const [step] = stepping?.deafToTyping ? stepping.keys : [];
+    const step = stepping?.deafToTyping ? stepping.keys.find(({ by }) => isOnStep(wanted, min, by)) : undefined;
     const fromBelow = step && wanted - step.by >= min;
     const typed = step ? Number((wanted + (fromBelow ? -step.by : step.by)).toPrecision(12)) : wanted;
     await setText(call, target, live, node, String(typed), { delivery_mode, focus: true });
@@ -85,8 +85,7 @@ async function slide(
 ): Promise<void> {
   const { now, min, max } = node.value!;
   const { step } = track;
-  if (step > 0 && ![0, min].some((base) => sameNumber(base + Math.round((wanted - base) / step) * step, wanted)))
-    throw offStep(node, wanted, step);
+  if (step > 0 && ![0, min].some((base) => isOnStep(wanted, base, step))) throw offStep(node, wanted, step);
   const pixels = Math.abs(track.max.x - track.min.x) + Math.abs(track.max.y - track.min.y);
   const placeOf = (value: number, round = Math.round): Point => {
     const share = round(((value - min) / (max - min)) * pixels) / pixels;
@@ -112,6 +111,10 @@ async function slide(
       await hands.wait();
     }
   });
+}
+
+function isOnStep(value: number, base: number, step: number): boolean {
+  return sameNumber(base + Math.round((value - base) / step) * step, value);
 }
 
 function offStep(node: AxNode, wanted: number, step: number): Refusal {

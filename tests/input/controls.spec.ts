@@ -20,9 +20,7 @@ for (const toolkit of toolkitsWithTree) {
       await name.clear();
       await expect(app.journal).toHaveState({ text: '' });
 
-      // Only a label beside it could name a Tk widget, and the editor has none.
-      const editor = toolkit === 'tk' ? app.getByTestId('editor') : app.getByRole('textbox', { name: 'Editor' });
-      await editor.fill('one\n\ttwo\n');
+      await app.getByRole('textbox', { name: 'Editor' }).fill('one\n\ttwo\n');
       await app.keyboard.press('Control+S');
       await expect(app.journal).toHaveState({ saves: 1 });
       expect(readFileSync(`${desktop.home}/fixture-editor.txt`, 'utf8')).toBe('one\n\ttwo\n');

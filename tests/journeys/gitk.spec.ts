@@ -16,9 +16,6 @@ test('gitk tags an old commit, branches from another, and saves its preferences'
   }
 
   const app = await desktop.launch('gitk', { cwd });
-  const choose = async (...path) => {
-    for (const name of path) await app.getByRole('menuitem', { name, exact: true }).click();
-  };
   const commit = (subject) => app.getByRole('canvas').getByText(subject, { exact: true });
   const dialog = app.getByRole('dialog');
   await expect(app.getByTestId('ctext')).toContainText('+line 5');
@@ -26,26 +23,26 @@ test('gitk tags an old commit, branches from another, and saves its preferences'
   await commit('Change 2').click();
   await expect(app.getByTestId('ctext')).toContainText('+line 2');
   await commit('Change 2').click({ button: 'right' });
-  await choose('Create tag');
+  await app.menu('Create tag');
   await dialog.getByLabel('Tag name').fill('v0.2');
   await dialog.getByLabel('Tag message:').fill('Second żółw');
   await dialog.getByRole('button', { name: 'Create' }).click();
   await expect(commit('v0.2')).toBeVisible();
 
   await commit('Change 4').click({ button: 'right' });
-  await choose('Create new branch');
+  await app.menu('Create new branch');
   await dialog.getByLabel('Name').fill('topic');
   await dialog.getByRole('button', { name: 'Create' }).click();
   await expect(commit('topic')).toBeVisible();
 
-  await choose('Edit', 'Preferences');
+  await app.menu('Edit', 'Preferences');
   await dialog.getByLabel('Tab spacing').fill('3');
   await dialog.getByRole('checkbox', { name: 'Hide remote refs' }).check();
   await dialog.getByRole('tab', { name: 'Fonts' }).click();
   await expect(dialog.getByRole('button', { name: 'Main font' })).toBeVisible();
   await dialog.getByRole('button', { name: 'OK' }).click();
   await expect(dialog).toBeHidden();
-  await choose('File', 'Quit');
+  await app.menu('File', 'Quit');
   expect(await app.waitForExit()).toEqual({ code: 0, signal: null });
 
   expect(git('log', '-1', '--format=%s', 'v0.2')).toBe('Change 2');

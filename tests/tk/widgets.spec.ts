@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'deskwright';
+import { expect } from 'deskwright';
+import { test } from '../support/direct';
 import { launchFixture } from '../support/fixture-apps';
 
 const widgets = { command: 'wish', args: ['-encoding', 'utf-8', join(__dirname, 'widgets.tcl')] };
@@ -12,6 +13,7 @@ const openTab = (app, name) => app.getByRole('tab', { name }).click();
 
 test('fills classic and themed fields under the standard bindings', async ({ app, driver }) => {
   const account = app.getByRole('group', { name: 'Account' });
+  await expect(account.getByRole('text')).toHaveText(['User:', 'Secret:', 'Copies:', 'Level:', 'Zoom:', 'City:']);
   await account.getByLabel('User').fill('old');
   await account.getByLabel('User').fill('zoë😀');
   await account.getByLabel('Secret').fill('hunter2');
@@ -98,7 +100,7 @@ test("works the menu bar and Tk's own dialogs", async ({ app, desktop }) => {
   await item('File').click();
   await item('Open').click();
   await app.getByRole('dialog').getByText('a note.txt').click();
-  await expect(app.getByLabel('File name')).toHaveValue(/a note\.txt/);
+  await expect(app.getByRole('dialog').getByRole('textbox')).toHaveValue(/a note\.txt/);
   await app.getByRole('button', { name: 'Open' }).click();
   await said(app, 'wrap 1', 'answer no', `open ${desktop.home}/a note.txt`);
 });
@@ -137,4 +139,17 @@ test('says that an app without send has no tree', async ({ desktop }) => {
   await expect(expect(app.getByRole('button')).toBeHidden({ timeout: 100 })).rejects.toThrow(
     /without its send command/,
   );
+});
+
+test('wakes waiters when the app paints, which is all that Tk does on a change', async ({ desktop, rig }) => {
+  const script = `${desktop.home}/ticks.tcl`;
+  writeFileSync(
+    script,
+    'set n 0; pack [label .l -width 9 -textvariable n]; proc tick {} { incr ::n; after 10 tick }; tick',
+  );
+  const app = await desktop.launch('wish', { args: [script] });
+  await expect(app.getByText(/^\d+$/)).toBeVisible();
+  const { changes } = rig.host.backend;
+  const before = changes.count;
+  await expect.poll(() => changes.count - before, { intervals: [50] }).toBeGreaterThan(25);
 });

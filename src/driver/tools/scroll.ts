@@ -85,8 +85,11 @@ async function aimAtPane(
   const rangeOf = (pane: AxNode): Promise<NumericValue | undefined> =>
     call.accessibility.scrollRange(pane, axis, scene.windows, call.progress);
   let pane = node;
+  // A frame around one view and its scroll bars stands for that view.
+  const views = node.children.filter(({ role }) => role !== 'scrollbar');
+  const framed = views.length === 1 && node.children.length > 1 ? views : [];
   // A slider or a spin button takes the wheel itself.
-  for (const candidate of takesWheel(node) ? [] : [node, ...ancestorsOf(node)]) {
+  for (const candidate of takesWheel(node) ? [] : [node, ...framed, ...ancestorsOf(node)]) {
     const range = await rangeOf(candidate);
     if (!range || range.max <= range.min) continue;
     if (direction === 'up' || direction === 'left' ? range.now <= range.min : range.now >= range.max) {
