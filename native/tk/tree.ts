@@ -135,14 +135,21 @@ function nameFields(root: TkNode): void {
       visible &&
       (fieldRoles.has(role) || /^(button|checkbox|radio|progressbar)$/.test(role) || (role === 'text' && name !== '')),
   );
-  const fields = things.filter(({ role, name }) => !name && (fieldRoles.has(role) || role === 'progressbar'));
-  const claims = things
-    .filter(({ role }) => role === 'text')
-    .map((label) => ({ label, near: fieldsNear(label, fields, things) }))
-    .filter(({ near }) => near.length === 1);
-  for (const field of fields) {
-    const [claim, rival] = claims.filter(({ near }) => near[0] === field);
-    if (claim && !rival) field.name = field.label = claim.label.name;
+  // A label in the field's own frame comes before one that merely lines up with it from another.
+  const frames = new Set(things.map(({ parent }) => parent));
+  const free = new Set(things.filter(({ role }) => role === 'text'));
+  for (const group of [...[...frames].map((frame) => things.filter(({ parent }) => parent === frame)), things]) {
+    const fields = group.filter(({ role, name }) => !name && (fieldRoles.has(role) || role === 'progressbar'));
+    const claims = group
+      .filter((label) => free.has(label))
+      .map((label) => ({ label, near: fieldsNear(label, fields, group) }))
+      .filter(({ near }) => near.length === 1);
+    for (const field of fields) {
+      const [claim, rival] = claims.filter(({ near }) => near[0] === field);
+      if (!claim || rival) continue;
+      field.name = field.label = claim.label.name;
+      free.delete(claim.label);
+    }
   }
 }
 
