@@ -4,7 +4,7 @@ import { doctorReport } from '#src/desktop/doctor';
 import { checkout, test } from '../support/inner-run';
 import { pathWithOnly, processesWith } from './support';
 
-const programs = ['Xvfb', 'setxkbmap', 'xkbcomp', 'openbox', 'dbus-daemon', 'picom', 'ffmpeg'];
+const programs = ['Xvfb', 'setxkbmap', 'xkbcomp', 'openbox', 'dbus-daemon', 'picom', 'ffmpeg', 'tesseract'];
 const needsDesktop = `test('starts', async ({ desktop }) => {});`;
 
 /** An environment whose PATH lacks these programs, and has these scripts. */
