@@ -5,6 +5,16 @@ import { askService } from './session';
 import { type Traits, traitsOf } from './traits';
 
 export const registry = 'org.a11y.atspi.Registry';
+/** Apps send only the events that someone has registered for. */
+const events = [
+  'object:state-changed',
+  'object:children-changed',
+  'object:property-change',
+  'object:text-changed',
+  'object:selection-changed',
+  'window:',
+];
+
 const properties = 'org.freedesktop.DBus.Properties';
 
 /** Whether an error means that the app could not be asked, as opposed to its having no such object or method. */
@@ -30,10 +40,13 @@ export class App {
   /** Windows that have said that they were created. Electron's GTK dialogs are in no tree, and are found only so. */
   readonly announcedWindows = new Set<string>();
   #gtk: App | undefined;
+  /** How many nodes its last whole reading had. */
+  size = 0;
   /** The point of its last hit test, until its tree changes. */
   lastHitTest: string | undefined;
   readonly #bus: Bus;
   #direct: Bus | undefined;
+  #woken: Promise<void> | undefined;
   #introduced: Promise<void> | undefined;
 
   constructor(bus: Bus, name: string) {
@@ -41,12 +54,24 @@ export class App {
     this.name = name;
   }
 
-  /** Learns the toolkit and wakes the app. It has no deadline of its own: a frozen app finishes it when it thaws. */
+  /** Learns the toolkit. It has no deadline of its own: a frozen app finishes it when it thaws. */
   introduce(path = rootPath): Promise<void> {
     return (this.#introduced ??= this.#introduce(path).catch((error: unknown) => {
       this.#introduced = undefined;
       throw error;
     }));
+  }
+
+  get awake(): boolean {
+    return this.#woken !== undefined;
+  }
+
+  /**
+   * Asks for the app's events, and connects to it directly. Either makes it gather its bulk answer, once: a page that
+   * loads afterwards is left out of that. So an app with a page on its way is woken only when the page is there.
+   */
+  wake(): Promise<void> {
+    return (this.#woken ??= this.#wake());
   }
 
   async call<Reply>(
@@ -131,16 +156,27 @@ export class App {
 
   async #introduce(path: string): Promise<void> {
     const progress = new Progress(Infinity);
-    const [toolkit, version, address, attributes] = await Promise.all([
+    const [toolkit, version, attributes] = await Promise.all([
       this.get<string>(progress, rootPath, 'Application', 'ToolkitName').catch(orNothing),
       this.get<string>(progress, rootPath, 'Application', 'Version').catch(orNothing),
-      this.call<string>(progress, rootPath, 'Application', 'GetApplicationBusAddress').catch(orNothing),
       // Chromium takes these two as the sign that someone wants its whole tree.
       this.call<Record<string, string>>(progress, path, 'Accessible', 'GetAttributes').catch(orNothing),
       this.call(progress, rootPath, 'Accessible', 'GetRelationSet').catch(orNothing),
     ]);
     // A process that draws into another's window has no application object.
     this.traits = traitsOf(toolkit ?? attributes?.toolkit ?? '', version ?? '');
+    if (!this.traits.latePage) await this.wake();
+  }
+
+  async #wake(): Promise<void> {
+    const progress = new Progress(Infinity);
+    const service = { bus: registry, path: '/org/a11y/atspi/registry' };
+    // A process that draws into another's window goes by a name that the registry does not know it by.
+    const only = this.name.startsWith(':') ? this.name : '';
+    const [address] = await Promise.all([
+      this.call<string>(progress, rootPath, 'Application', 'GetApplicationBusAddress').catch(orNothing),
+      ...events.map((event) => askService(this.#bus, service, registry, 'RegisterEvent', 'sass', event, [], only)),
+    ]);
     if (!address?.startsWith('unix:')) return;
     // The app's own socket saves a hop through the bus. The bus remains the route if it cannot be reached.
     const direct = new Bus(address);
@@ -166,9 +202,16 @@ export class Apps {
     return app;
   }
 
+  list(): Promise<{ app: App; pid: number | undefined }[]> {
+    return (this.#registered ??= this.#readRegistry());
+  }
+
   async ofProcess(pid: number): Promise<App[]> {
-    const registered = await (this.#registered ??= this.#readRegistry());
-    return registered.filter((entry) => entry.pid === pid).map(({ app }) => app);
+    return (await this.list()).filter((entry) => entry.pid === pid).map(({ app }) => app);
+  }
+
+  async introduceAll(): Promise<void> {
+    await Promise.all((await this.list()).map(({ app }) => app.introduce()));
   }
 
   /** Call when an app may have come or gone. */

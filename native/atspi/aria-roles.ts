@@ -105,6 +105,15 @@ export const vagueOnTheWeb: ReadonlySet<NativeRole> = new Set<NativeRole>([
   'comment',
 ]);
 
+/** The native roles that a control of this role can have on a web page; `undefined` for any other role. */
+export function nativeRolesOfControl(role: Role): NativeRole[] | undefined {
+  if (/^(button|switch)$/.test(role)) return [...nativeRolesOf.button!, 'switch'];
+  if (/^(textbox|searchbox)$/.test(role)) return nativeRolesOf.textbox;
+  return /^(link|checkbox|radio|heading|slider|spinbutton|tab|progressbar|status)$/.test(role)
+    ? nativeRolesOf[role]
+    : undefined;
+}
+
 export function assignRole(node: Node): void {
   node.role = declaredRole(node) ?? roleInContext(node, byNativeRole.get(node.nativeRole) ?? 'generic');
   node.dependsOnContent = node.role === 'combobox' || (node.role === 'generic' && node.nativeRole === 'push button');

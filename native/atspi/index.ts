@@ -24,16 +24,6 @@ import { Scrolling } from './scrolling';
 import { askService, busUnavailable } from './session';
 import { TreeReader } from './tree';
 
-/** Apps send only the events that someone has registered for. */
-const events = [
-  'object:state-changed',
-  'object:children-changed',
-  'object:property-change',
-  'object:text-changed',
-  'object:selection-changed',
-  'window:',
-];
-
 /** Accessibility over AT-SPI. Every `AxNode` that it is given is one of its own. */
 export class AtspiBackend implements AccessibilityBackend {
   readonly #bus: Bus;
@@ -58,10 +48,9 @@ export class AtspiBackend implements AccessibilityBackend {
       "interface='org.a11y.atspi.Event.Window'",
       "member='NameOwnerChanged'",
     ];
-    const address = { bus: registry, path: '/org/a11y/atspi/registry' };
     await Promise.all([
       ...rules.map((rule) => askService(this.#bus, daemon, daemon.bus, 'AddMatch', 's', `type='signal',${rule}`)),
-      ...events.map((event) => askService(this.#bus, address, registry, 'RegisterEvent', 's', event)),
+      this.#apps.list(),
     ]);
   }
 
@@ -198,6 +187,8 @@ export class AtspiBackend implements AccessibilityBackend {
       this.#apps.named(sender!).announcedWindows[member === 'Create' ? 'add' : 'delete'](path!);
     } else if (path === rootPath) {
       this.#apps.changed();
+      // Its events are wanted from now on. If it cannot be asked, the first reading of its tree says why.
+      if (member === 'ChildrenChanged') void this.#apps.introduceAll().catch(() => {});
     } else if (member === 'StateChanged' && body?.[0] === 'showing' && body[1] === 1) {
       const { lastShown } = this.#apps.named(sender!);
       if (lastShown.includes(path!)) lastShown.splice(lastShown.indexOf(path!), 1);

@@ -45,6 +45,7 @@ export class Node implements AxNode {
   dependsOnContent = false;
   description: string | undefined;
   faces: string[] | undefined;
+  #askingFaces: Promise<string[] | undefined> | undefined;
   #states: ElementStates | undefined;
 
   static fromCache(app: App, [[, path], , , , , faces, name, role, description, states]: CacheItem): Node {
@@ -175,7 +176,7 @@ export class Node implements AxNode {
 
   /** Some toolkits crash, or answer nonsense, when called on an interface that the element lacks. */
   async has(face: Face, progress: Progress): Promise<boolean> {
-    this.faces ??= (await this.call<string[]>(progress, 'Accessible', 'GetInterfaces')) ?? [];
+    this.faces ??= (await (this.#askingFaces ??= this.call<string[]>(progress, 'Accessible', 'GetInterfaces'))) ?? [];
     return this.faces.includes(`org.a11y.atspi.${face}`);
   }
 

@@ -2,10 +2,11 @@ import { type AxTree, flatten, type WalkOptions } from '../../src/contract/acces
 import type { WindowInfo } from '../../src/contract/backend';
 import type { Progress } from '../../src/contract/progress';
 import { type App, type Apps, isOutage } from './apps';
-import type { Node } from './node';
+import { Node } from './node';
 import { type Reference, rootPath } from './protocol';
 import { placeFrames, placePopups } from './surfaces';
 import { interpretOffline, Walk } from './walk';
+import { matchesIn, waysTo } from './ways';
 
 /** How long after a window first appears its page may still be on its way. */
 const pageDueMs = 10_000;
@@ -34,7 +35,18 @@ export class TreeReader {
     let failed: string | undefined;
     let started = performance.now();
     try {
-      const tops = await progress.race(Promise.all(pids.map((pid) => this.#topLevelsOf(pid, progress))), onSilence);
+      const tops = await progress.race(
+        Promise.all(
+          pids.map((pid) =>
+            this.#topLevelsOf(
+              pid,
+              all.filter((window) => window.pid === pid),
+              progress,
+            ),
+          ),
+        ),
+        onSilence,
+      );
       started = performance.now();
       const budget = progress.within(options.maxMs);
       const current = (walk = new Walk(this.#apps, options, budget));
@@ -72,12 +84,13 @@ export class TreeReader {
     };
   }
 
-  async #topLevelsOf(pid: number, progress: Progress): Promise<[App, string[]][]> {
+  async #topLevelsOf(pid: number, windows: WindowInfo[], progress: Progress): Promise<[App, string[]][]> {
     const tops = (await this.#apps.ofProcess(pid)).map(async (app): Promise<[App, string[]][]> => {
       await app.introduce();
       const paths = (await app.call<Reference[]>(progress, rootPath, 'Accessible', 'GetChildren')).map(
         ([, path]) => path,
       );
+      if (!app.awake && (await this.#hasWaitedEnough(app, paths, windows, progress))) await app.wake();
       const dialogs = app.traits.gtkDialogs ? [...app.announcedWindows].filter((path) => !paths.includes(path)) : [];
       return [
         [app, paths],
@@ -113,7 +126,16 @@ export class TreeReader {
       return placed;
     };
 
-    await Promise.all(tops.map(([app]) => walk.readBulk(app)));
+    // What fills a popup is found by its place, for which the whole tree is needed.
+    const narrow = windows.every(
+      ({ id, kind }) => kind !== 'popup' && (kind !== 'normal' || this.#pageAwaited.get(id) === -Infinity),
+    );
+    await Promise.all(
+      tops.map(async ([app, paths]) => {
+        const ways = narrow && walk.roles ? await waysTo(walk.roles, app, paths, progress) : undefined;
+        return ways ? walk.follow(app, ways) : walk.readBulk(app);
+      }),
+    );
     const frames = (await Promise.all(tops.map(([app, paths]) => showing(app, paths)))).flat();
     const own = await take(frames, windows);
 
@@ -143,7 +165,24 @@ export class TreeReader {
         popups = await placePopups(found, popups, progress);
       }
     }
+    for (const [app] of tops) app.size = Math.max(app.size, walk.size);
     await walk.interpret(own);
+  }
+
+  /** Whether no page is still on its way: one has loaded, or none is due. */
+  async #hasWaitedEnough(app: App, frames: string[], windows: WindowInfo[], progress: Progress): Promise<boolean> {
+    const due = windows.every(
+      ({ id, kind }) => kind !== 'dialog' && performance.now() - (this.#pageAwaited.get(id) ?? Infinity) <= pageDueMs,
+    );
+    if (!due) return true;
+    const pages = await matchesIn(app, frames, ['document web'], 4, progress);
+    const loaded = async (path: string): Promise<boolean> => {
+      const page = await Node.read(app, path, progress);
+      return (
+        page !== undefined && !page.is('busy') && Boolean(await page.get<number>(progress, 'Accessible', 'ChildCount'))
+      );
+    };
+    return (await Promise.all(pages?.map(loaded) ?? [true])).includes(true);
   }
 
   #awaitsPage(root: Node, { id, kind }: WindowInfo): boolean {

@@ -7,6 +7,7 @@ import { itemsOf, makesItemsOnDemand } from './items';
 import { assignName, nameByLabel, wantsLabel } from './names';
 import { Node } from './node';
 import { type CacheItem, nullPath, type Reference } from './protocol';
+import type { Ways } from './ways';
 import { assignVisibility } from './visibility';
 
 interface Bulk {
@@ -21,12 +22,17 @@ export class Walk {
   readonly #options: Omit<WalkOptions, 'maxMs'>;
   readonly #progress: Progress;
   readonly #bulk = new Map<App, Bulk>();
+  readonly #ways = new Map<App, Ways>();
   readonly #seen = new Set<string>();
 
   constructor(apps: Apps, options: Omit<WalkOptions, 'maxMs'>, progress: Progress) {
     this.#apps = apps;
     this.#options = options;
     this.#progress = progress;
+  }
+
+  get roles(): WalkOptions['roles'] {
+    return this.#options.roles;
   }
 
   /** Asks an app for all its nodes in one call. Worth it for a window, not for a few nodes. */
@@ -44,6 +50,11 @@ export class Walk {
       else bulk.byParent.set(item[2][1], [item]);
     }
     this.#bulk.set(app, bulk);
+  }
+
+  /** In place of the bulk answer, follows only the ways to these nodes, and reads all below them. */
+  follow(app: App, ways: Ways): void {
+    this.#ways.set(app, ways);
   }
 
   /** `undefined` if the object is gone. */
@@ -76,6 +87,10 @@ export class Walk {
     }
   }
 
+  get size(): number {
+    return this.#seen.size;
+  }
+
   /** Gives the nodes their ARIA roles and clean names. */
   async interpret(roots: Node[]): Promise<void> {
     const nodes = flatten(roots);
@@ -93,6 +108,8 @@ export class Walk {
   }
 
   #childrenOf(node: Node): Reference[] | Promise<Reference[]> {
+    const onward = this.#ways.get(node.app)?.get(node.path);
+    if (onward) return onward.map((path) => [node.app.name, path]);
     if (makesItemsOnDemand(node)) {
       if (this.#options.items) return itemsOf(node, this.#options.names ?? [], this.#progress);
       node.unlisted = true;

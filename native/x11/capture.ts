@@ -139,6 +139,8 @@ export class X11Capture implements CaptureBackend {
 async function applyColormap(x: XConnection, { pixels }: Frame, colormap: number): Promise<void> {
   const ramp = Uint32Array.from({ length: 256 }, (_, level) => level * 0x010101);
   const colors = (await x.ask(request.queryColors, colormap, ramp.length, ramp)).subarray(32);
+  // GTK takes a TrueColor visual of its own, whose ramp changes nothing.
+  if (ramp.every((_, level) => [1, 3, 5].every((byte) => colors[level * 8 + byte] === level))) return;
   for (let at = 0; at < pixels.length; at += 4) {
     for (let channel = 0; channel < 3; channel++)
       pixels[at + channel] = colors[pixels[at + channel]! * 8 + 5 - channel * 2]!;

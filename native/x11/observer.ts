@@ -57,7 +57,7 @@ export class X11Observer implements Observer {
 
   async watch(id: number, progress: Progress): Promise<void> {
     const x = this.#x;
-    selectEvents(x, id, EventMask.FocusChange | EventMask.PointerMotion);
+    selectEvents(x, id, EventMask.FocusChange);
     const baseline = await this.#changes.until(progress, async () => {
       const seen = this.#changes.count;
       const windows = (await readWindows(x, () => {})).filter(({ kind }) => kind === 'normal' || kind === 'dialog');
@@ -111,9 +111,6 @@ export class X11Observer implements Observer {
         'focus',
         `the sentinel lost the keyboard focus (${focusDetails[event[1]!]}, ${focusModes[event[8]!]})`,
       );
-    } else if (type === EventType.MotionNotify) {
-      // A warp makes no raw event.
-      this.#violate('pointer', "the user's pointer moved");
     } else if (type === EventType.PropertyNotify && subject === this.#x.atoms._NET_ACTIVE_WINDOW) {
       this.#lookUps.push(
         this.#nameActiveWindow(baseline).catch(() =>

@@ -24,7 +24,6 @@ export const EventType = {
 } as const;
 
 export const EventMask = {
-  PointerMotion: 1 << 6,
   StructureNotify: 1 << 17,
   SubstructureNotify: 1 << 19,
   SubstructureRedirect: 1 << 20,

@@ -95,6 +95,8 @@ export interface WalkOptions {
   hidden: boolean;
   /** Whether to list the rows and cells of views that make them on demand. */
   items: boolean;
+  /** Only elements of these roles, and all inside and above them, are needed. A large tree may leave out the rest. */
+  roles?: readonly Role[] | undefined;
   /** Names that are being looked for. A sheet lists the cells that have them as their address. */
   names?: readonly string[];
   /** Counted from the app's first answer. */

@@ -88,6 +88,7 @@ export const namedByContent: ReadonlySet<Role> = new Set([
   'radio',
   'row',
   'rowheader',
+  'switch',
   'tab',
   'treeitem',
 ]);

@@ -36,8 +36,18 @@ export function concernsItems(steps: Step[]): boolean {
 /** The literal names that a selector asks cells by. */
 export function cellNames(steps: Step[]): string[] {
   return allSteps(steps).flatMap((step) =>
-    step.by === 'role' && /cell$/.test(step.role) && step.name && 'text' in step.name ? step.name.text : [],
+    step.by === 'role' && step.role.endsWith('cell') && step.name && 'text' in step.name ? step.name.text : [],
   );
+}
+
+/** The roles of the elements in or under which all matches must be, where the selector starts from roles alone. */
+export function leadingRoles(steps: Step[]): Role[] | undefined {
+  const [first] = steps;
+  // A label's neighbours may be anywhere.
+  if (first?.by !== 'role' || first.include_hidden || allSteps(steps).some(({ by }) => by === 'label'))
+    return undefined;
+  const others = steps.flatMap((step) => (step.by === 'and' || step.by === 'or' ? [leadingRoles(step.selector)] : []));
+  return others.includes(undefined) ? undefined : [first.role, ...others.flatMap((roles) => roles!)];
 }
 
 export function wantsHidden(steps: Step[]): boolean {

@@ -4,7 +4,7 @@ import { matcherOf, needsNoTree, type Step, type TextMatch } from '../contract/s
 import type { App } from './apps';
 import type { Call } from './call';
 import { nameOf } from './elements';
-import { cellNames, concernsItems, Query, wantsHidden } from './query';
+import { cellNames, concernsItems, leadingRoles, Query, wantsHidden } from './query';
 import type { Scene } from './scene';
 import { readWindows, Sight } from './sight/sight';
 import { gapIn, type Reading, readTree, wholeTree } from './trees';
@@ -50,6 +50,7 @@ export async function search(
         hidden: wantsHidden(steps),
         items: concernsItems(steps),
         names: cellNames(steps),
+        roles: options.hidden ? undefined : leadingRoles(steps),
         ...options,
       });
   const exited =

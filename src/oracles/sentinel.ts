@@ -137,6 +137,9 @@ export function violationsIn(events: JournalEvent[], since: number, until: numbe
     const kinds = [...new Set(input.map(({ event }) => String(event)))].join(', ');
     violations.push({ oracle: 'input', detail: `${input.length} input events leaked to the sentinel (${kinds})` });
   }
+  // A warp makes no event that the observer could see.
+  if (events.some(({ event }) => event === 'motion'))
+    violations.push({ oracle: 'pointer', detail: 'a pointer moved over the sentinel' });
   if (events.some(({ event }) => event === 'focus_out'))
     violations.push({ oracle: 'focus', detail: 'the sentinel says that it lost the focus' });
   const beats = [since, ...events.filter(({ event }) => event === 'heartbeat').map(({ time }) => Number(time))];

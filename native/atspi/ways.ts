@@ -1,0 +1,101 @@
+import type { Progress } from '../../src/contract/progress';
+import type { Role } from '../../src/contract/roles';
+import { type App, orNothing } from './apps';
+import { nativeRolesOfControl } from './aria-roles';
+import { type NativeRole, nativeRoles, nullPath, type Reference, State } from './protocol';
+
+/** Below this size the bulk answer is the faster, and so it is beyond this many matches. */
+const [largeTree, mostMatches] = [1500, 150];
+const [matchAll, matchAny, inDocumentOrder] = [1, 2, 1];
+const deepest = 512;
+
+/** For each node above a match, those of its children that lead to one, in order. */
+export type Ways = Map<string, string[]>;
+
+/**
+ * Has a large page search itself for controls of some roles. `undefined` where that would be no gain, or where the
+ * tree changed meanwhile.
+ */
+export async function waysTo(
+  roles: readonly Role[],
+  app: App,
+  frames: string[],
+  progress: Progress,
+): Promise<Ways | undefined> {
+  const natives = roles.map(nativeRolesOfControl);
+  if (!app.traits.textInLeaves || app.size < largeTree || natives.includes(undefined)) return undefined;
+  const matches = await matchesIn(
+    app,
+    frames,
+    natives.flatMap((each) => each!),
+    mostMatches + 1,
+    progress,
+  );
+  if (!matches || matches.length > mostMatches) return undefined;
+
+  const parents = new Map<string, Promise<string | undefined>>();
+  const lineageOf = async (path: string, depth = 0): Promise<string[] | undefined> => {
+    if (frames.includes(path)) return [path];
+    if (!parents.has(path))
+      parents.set(
+        path,
+        app.get<Reference>(progress, path, 'Accessible', 'Parent').then(([, parent]) => parent, orNothing),
+      );
+    const parent = await parents.get(path);
+    const above = parent && parent !== nullPath && depth < deepest ? await lineageOf(parent, depth + 1) : undefined;
+    return above && [...above, path];
+  };
+  const ways: Ways = new Map(frames.map((frame) => [frame, []]));
+  for (const lineage of await Promise.all(matches.map((match) => lineageOf(match)))) {
+    if (!lineage) return undefined;
+    for (const [index, path] of lineage.slice(0, -1).entries())
+      ways.set(path, [...new Set([...(ways.get(path) ?? []), lineage[index + 1]!])]);
+  }
+  for (const match of matches) ways.delete(match);
+  return ways;
+}
+
+/** The first visible nodes of these roles under each frame, by the app's own search. `undefined` if it has none. */
+export async function matchesIn(
+  app: App,
+  frames: string[],
+  roles: NativeRole[],
+  most: number,
+  progress: Progress,
+): Promise<string[] | undefined> {
+  const rule = [
+    bitSet([State.visible]),
+    matchAll,
+    [],
+    matchAll,
+    bitSet(roles.map((role) => nativeRoles.indexOf(role))),
+    matchAny,
+    [],
+    matchAll,
+    false,
+  ];
+  const found = await Promise.all(
+    frames.map((frame) =>
+      app
+        .call<Reference[]>(
+          progress,
+          frame,
+          'Collection',
+          'GetMatches',
+          '(aiia{ss}iaiiasib)uib',
+          rule,
+          inDocumentOrder,
+          most,
+          true,
+        )
+        .catch(orNothing),
+    ),
+  );
+  return found.includes(undefined) ? undefined : found.flatMap((list) => list!.map(([, path]) => path));
+}
+
+function bitSet(bits: number[]): number[] {
+  const words = [0, 0, 0, 0, 0];
+  for (const bit of bits) words[bit >> 5]! |= 1 << (bit & 31);
+  return words;
+}
