@@ -162,8 +162,8 @@ test('a wrong declaration is refused, naming what is valid', () => {
   expect(declare({ expect: 'delivered' })).toThrow('Unknown "expect"');
 });
 
-test('the matrix is the full cross, but for the tokens that Tk lacks', () => {
+test('the matrix is the full cross', () => {
   const ids = new Set(matrix.map(({ facts }) => facts.cell_id));
-  expect(ids.size).toBe(13 * 4 * 6 - 13 * 2);
+  expect(ids.size).toBe(13 * 4 * 6);
   expect(ids).toContain('linux-electron-left-click-ax-background');
 });

@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'deskwright';
 import manifest from '../../package.json';
+import { directoryIn } from '../evidence/support';
 import { checkout, InnerProject, test as base } from '../support/inner-run';
 import * as user from './user-files';
 
@@ -67,6 +68,15 @@ test.describe('an installed package', { tag: '@full' }, () => {
     expect(await npx(project, 'deskwright', '--version')).toBe(`${manifest.version}\n`);
     expect(await npx(project, 'deskwright', 'doctor')).toContain('can run private desktops');
     expect(readdirSync(project.path('node_modules/deskwright'))).not.toContain('tests');
+  });
+
+  test('verifies, and reports and checks a run, with no checkout and no Electron', async ({ project, release }) => {
+    await install(project, release.tarball);
+    const env = { XDG_CACHE_HOME: project.path('empty') };
+    const verified = await succeed(project, 'npx', ['--no', '--', 'deskwright', 'verify'], { env });
+    expect(verified).toMatch(/Electron's cells are left out.*The evidence is whole: 3 passed/s);
+    const run = directoryIn(await npx(project, 'playwright', 'test', '--reporter=deskwright/reporter'));
+    expect(await npx(project, 'deskwright', 'check', run)).toContain('1 videos decode');
   });
 
   test('passes a journey when it comes from a git URL', async ({ project, release }) => {

@@ -20,7 +20,9 @@ export class Judge implements CallListener {
   readonly #facts: CellFacts;
   readonly #journal: Journal;
   readonly #actions: (RefusalResult & { tool: string; isError: boolean })[] = [];
-  readonly #entriesAtStart: number;
+  /** What the app had journalled by the first action is no effect of it. */
+  #entriesAtStart: number;
+  #begun = false;
 
   constructor(facts: CellFacts, journal: Journal) {
     this.#facts = facts;
@@ -28,7 +30,13 @@ export class Judge implements CallListener {
     this.#entriesAtStart = journal.events().length;
   }
 
+  async beforeAction(): Promise<void> {
+    this.#begun = true;
+  }
+
   afterCall({ kind, tool, isError, structuredContent }: CallRecord): void {
+    this.#begun ||= kind === 'action';
+    if (!this.#begun) this.#entriesAtStart = this.#journal.salvage().events.length;
     // A trial neither sends nor refuses.
     if (kind === 'action' && (isError || structuredContent.sent !== false))
       this.#actions.push({ ...(structuredContent as RefusalResult), tool, isError });
