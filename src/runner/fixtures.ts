@@ -8,6 +8,7 @@ import type { App } from '../locators/app';
 import type { Desktop } from '../locators/desktop';
 import type { Driver } from '../locators/typed-driver';
 import type { Sentinel } from '../oracles/sentinel';
+import { Guardian } from '../process/guardian';
 import { Attempt } from './attempt';
 import { appLaunchOption, type DeskwrightOptions, testOptions, type TestSettings } from './options';
 import { Rig } from './rig';
@@ -46,6 +47,9 @@ function settingsOf(options: Record<string, unknown>, { config }: Pick<WorkerInf
 
 /** Apps keep the room that they have at scale 1. */
 const scaled = ({ width, height }: Size, scale: number): Size => ({ width: width * scale, height: height * scale });
+
+// In a worker, the first desktop's guardian starts while the test files still load.
+if (process.env.TEST_WORKER_INDEX !== undefined && process.platform === 'linux') Guardian.prepare();
 
 const option = { option: true, box: true } as const;
 const defaults = testOptions.parse({});

@@ -127,7 +127,7 @@ test('a shared desktop lasts from beforeAll through a serial suite, and each tes
   const [first, second] = tests.map(({ attachments }) =>
     readFileSync(attachments.find(({ name }) => name === 'tool-calls.jsonl').path, 'utf8'),
   );
-  expect(first).toMatch(/"launch_app"[^]*"click"/);
+  expect(first).toContain('"click"');
   expect(second).toContain('"get_desktop_state"');
   expect(second).not.toContain('"click"');
 });

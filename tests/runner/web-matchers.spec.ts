@@ -9,6 +9,8 @@ test("Playwright's own matchers go on working on its own objects", async ({ page
   await expect(page.getByText('Hello')).toBeVisible();
   await expect(page.getByText('Hello')).not.toHaveText('Bye');
   await expect(expect(page.getByText('Hello')).toHaveCount(2, { timeout: 100 })).rejects.toThrow(/Received: .*1/);
-  await expect(expect(page.getByText('Hello')).not.toBeVisible({ timeout: 100 })).rejects.toThrow(/not\.toBeVisible/);
+  await expect(expect(page.getByText('Hello')).not.toBeVisible({ timeout: 100 })).rejects.toThrow(
+    /Expected: not visible/,
+  );
   await expect(expect('text').toBeVisible()).rejects.toThrow(/can be only used with Locator|can only be used with/);
 });
