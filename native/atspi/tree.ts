@@ -1,5 +1,5 @@
 import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
-import type { WindowInfo } from '../../src/contract/backend';
+import { identityOf, type WindowInfo } from '../../src/contract/backend';
 import type { Progress } from '../../src/contract/progress';
 import { type App, type Apps, isOutage } from './apps';
 import { Node } from './node';
@@ -15,7 +15,7 @@ const pageDueMs = 10_000;
 export class TreeReader {
   readonly #apps: Apps;
   /** When each window was first seen without a page; -Infinity once it has had one. */
-  readonly #pageAwaited = new Map<number, number>();
+  readonly #pageAwaited = new Map<string, number>();
 
   constructor(apps: Apps) {
     this.#apps = apps;
@@ -128,7 +128,9 @@ export class TreeReader {
 
     // What fills a popup is found by its place, for which the whole tree is needed.
     const narrow = windows.every(
-      ({ id, kind }) => kind !== 'popup' && (kind !== 'normal' || this.#pageAwaited.get(id) === -Infinity),
+      (window) =>
+        window.kind !== 'popup' &&
+        (window.kind !== 'normal' || this.#pageAwaited.get(identityOf(window)) === -Infinity),
     );
     await Promise.all(
       tops.map(async ([app, paths]) => {
@@ -172,7 +174,9 @@ export class TreeReader {
   /** Whether no page is still on its way: one has loaded, or none is due. */
   async #hasWaitedEnough(app: App, frames: string[], windows: WindowInfo[], progress: Progress): Promise<boolean> {
     const due = windows.every(
-      ({ id, kind }) => kind !== 'dialog' && performance.now() - (this.#pageAwaited.get(id) ?? Infinity) <= pageDueMs,
+      (window) =>
+        window.kind !== 'dialog' &&
+        performance.now() - (this.#pageAwaited.get(identityOf(window)) ?? Infinity) <= pageDueMs,
     );
     if (!due) return true;
     const pages = await matchesIn(app, frames, ['document web'], 4, progress);
@@ -185,13 +189,13 @@ export class TreeReader {
     return (await Promise.all(pages?.map(loaded) ?? [true])).includes(true);
   }
 
-  #awaitsPage(root: Node, { id, kind }: WindowInfo): boolean {
-    const since = this.#pageAwaited.get(id) ?? performance.now();
-    if (!root.app.traits.latePage || kind !== 'normal' || performance.now() - since > pageDueMs) return false;
+  #awaitsPage(root: Node, window: WindowInfo): boolean {
+    const since = this.#pageAwaited.get(identityOf(window)) ?? performance.now();
+    if (!root.app.traits.latePage || window.kind !== 'normal' || performance.now() - since > pageDueMs) return false;
     const there = flatten([root]).some(
       (node) => node.nativeRole === 'document web' && !node.is('busy') && node.children.length > 0,
     );
-    this.#pageAwaited.set(id, there ? -Infinity : since);
+    this.#pageAwaited.set(identityOf(window), there ? -Infinity : since);
     return !there;
   }
 }

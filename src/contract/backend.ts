@@ -30,6 +30,11 @@ export interface WindowInfo {
   age: number;
 }
 
+/** A key for what is remembered about a window. Its id alone is given out again once its app has gone. */
+export function identityOf({ pid, id }: WindowInfo): string {
+  return `${pid}:${id}`;
+}
+
 export type WindowChange =
   | { type: 'activate' | 'minimize' | 'maximize' | 'restore' | 'close' }
   | { type: 'frame'; bounds: Partial<Rect> }

@@ -21,7 +21,7 @@ export class Driver {
   /** Makes an action's last check and its input one step. Both seats share it, as they share the keymap and the stack. */
   readonly inputLock = new Lock();
   /** Windows whose tree has been waited for once. */
-  readonly awaited = new Set<number>();
+  readonly awaited = new Set<string>();
   /** How many sentinels stand guard. While one does, `auto` delivery disturbs nothing. */
   guards = 0;
   /** Counts gestures, so that an action can tell whether another came between its checks. */

@@ -10,7 +10,7 @@ import type { WindowTarget } from './targets';
 /** Refuses a point that was read from a snapshot, if what stood there then is not what stands there now. */
 export async function checkFingerprint(
   call: Call,
-  { window }: WindowTarget,
+  { app, window }: WindowTarget,
   surface: WindowInfo,
   point: Point,
   snapshotId: string | null | undefined,
@@ -22,7 +22,8 @@ export async function checkFingerprint(
       : snapshotId === null
         ? undefined
         : observations.byId(snapshotId);
-  if (!snapshot) return;
+  // A snapshot of an app that has gone says nothing of a new window that has its id.
+  if (!snapshot || (snapshotId === undefined && snapshot.app !== app)) return;
   if (snapshot.windowId !== window.id) {
     throw new Refusal(
       'token_mismatch',

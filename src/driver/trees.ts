@@ -1,5 +1,5 @@
 import type { AxTree, WalkOptions } from '../contract/accessibility';
-import type { WindowInfo } from '../contract/backend';
+import { identityOf, type WindowInfo } from '../contract/backend';
 import type { App } from './apps';
 import type { Call } from './call';
 import type { Scene } from './scene';
@@ -36,10 +36,14 @@ export async function readTree(
         scene,
         windows,
       };
-      return reading.truncated !== undefined || reading.missing.every(({ id }) => driver.awaited.has(id)) || undefined;
+      return (
+        reading.truncated !== undefined ||
+        reading.missing.every((window) => driver.awaited.has(identityOf(window))) ||
+        undefined
+      );
     },
   );
-  if (!ready) for (const { id } of reading!.missing) driver.awaited.add(id);
+  if (!ready) for (const window of reading!.missing) driver.awaited.add(identityOf(window));
   return reading!;
 }
 

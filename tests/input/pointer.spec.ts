@@ -172,3 +172,30 @@ for (const [from, to] of [
     });
   });
 }
+
+test.describe(() => {
+  test.use({ desktopSize: { width: 2040, height: 760 } });
+
+  for (const [from, to] of [
+    ['gtk3', 'qt'],
+    ['electron', 'gtk4'],
+  ]) {
+    test(`drops 20 times within ${from} and into ${to}, under load`, { tag: '@full' }, async ({ desktop }) => {
+      test.setTimeout(180_000);
+      const [source, other] = [await launchFixture(desktop, from), await launchFixture(desktop, to)];
+      await source.window().move(5, 30);
+      await other.window().move(1020, 30);
+      for (let burners = 0; burners < 2; burners++)
+        await desktop.launch('sh', { args: ['-c', 'while :; do :; done'], waitForWindow: false });
+      for (let drops = 1; drops <= 20; drops++) {
+        for (const target of [source, other]) {
+          await source.getByText('Drag source').dragTo(target.getByText('Drop target'));
+          await expect(target.journal).toHaveState({ drops }, { timeout: 15_000 });
+        }
+      }
+      // With a button still down, this would be no click.
+      await other.getByRole('button', { name: 'OK', exact: true }).click();
+      await expect(other.journal).toHaveState({ ok_clicks: 1 });
+    });
+  }
+});

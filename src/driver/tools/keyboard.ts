@@ -6,7 +6,7 @@ import { type ActionResult, actionResult } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
 import { aimAtHolder, aimAtWindow, aimPointer, assertUnbound, type Spot } from '../aim';
 import type { Call } from '../call';
-import { sendInput } from '../dispatch';
+import { planDelivery, sendInput } from '../dispatch';
 import { focusElement } from '../focus';
 import type { Hands } from '../hands';
 import { readUsable } from '../live-element';
@@ -42,6 +42,12 @@ async function aimKeys(call: Call, args: TargetArguments, onPassword: () => void
   }
   if (element_token === undefined) {
     const target = await resolveWindow(call, args);
+    if (!target.window.focusable && planDelivery(call, args.delivery_mode).order[0] === 'foreground') {
+      throw new Refusal(
+        'unsupported',
+        `The window ${JSON.stringify(target.window.title)} takes no keyboard focus, so keys would go to another. Send them in the background.`,
+      );
+    }
     return { spot: await aimAtWindow(call, target), reader: target.window };
   }
   if (call.client.observations.resolve(element_token).node.password) onPassword();
