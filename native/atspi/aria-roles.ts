@@ -119,6 +119,8 @@ export function assignRole(node: Node): void {
   node.dependsOnContent = node.role === 'combobox' || (node.role === 'generic' && node.nativeRole === 'push button');
   // The buttons of Chromium's menu bar open its menus.
   if (node.role === 'button' && node.parent?.role === 'menubar') node.alias = 'menuitem';
+  else if (node.role === 'cell' && node.parent?.role.startsWith('tree') && !node.app.traits.web)
+    node.alias = 'treeitem';
   else node.alias = node.role === 'cell' || !node.app.traits.web ? aliases[node.role] : undefined;
 }
 

@@ -2,7 +2,8 @@ import { type Details, flatten } from '../../src/contract/accessibility';
 import type { Progress } from '../../src/contract/progress';
 import { textRoles } from '../../src/contract/roles';
 import { normalize } from '../../src/contract/text';
-import { type Apps, orNothing } from './apps';
+import { orNothing } from './app';
+import type { Apps } from './apps';
 import type { Node } from './node';
 import { labelledBy, nullPath, type Reference } from './protocol';
 

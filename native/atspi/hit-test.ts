@@ -1,7 +1,8 @@
 import { ancestorsOf } from '../../src/contract/accessibility';
 import { contains, type Point } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
-import { type App, type Apps, orNothing } from './apps';
+import { type App, orNothing } from './app';
+import type { Apps } from './apps';
 import { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
 import { isOverlay } from './visibility';

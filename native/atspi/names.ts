@@ -9,12 +9,13 @@ import type { Node } from './node';
 const toolkitClass = /^(Gtk|Adw|Hdy|Vte|WebKit)[A-Z]\w*$/;
 /** Qt puts a menu item's shortcut after a tab, and Chromium after a space. */
 const shortcut = /\t.*|\s((Ctrl|Alt|Shift|Super|Meta)\+\S+|F\d\d?)$/;
+const widgetSuffix = /(View|Entry|Button|Box|Row|Widget|Bar|List|Chooser)$/;
 const anyClass = /^([A-Z][a-z\d]+){2,}$/;
 
 /** Gives a node the name that a person would call it by. Its role, and its children, must be in place. */
 export function assignName(node: Node): void {
   const native = normalize(node.role.startsWith('menuitem') ? node.nativeName.replace(shortcut, '') : node.nativeName);
-  node.name = node.app.traits.classNames && node.role !== 'text' ? withoutNoise(node, native) : native;
+  node.name = node.app.traits.classNames ? withoutNoise(node, native) : native;
   if (node.role === 'text') node.name ||= normalize(node.text ?? '');
   if (node.name || !namedByContent.has(node.role) || (node.app.traits.web && node.role !== 'row')) return;
   node.name = contentOf(node);
@@ -38,7 +39,8 @@ export async function nameByLabel(node: Node, apps: Apps, progress: Progress): P
 }
 
 function withoutNoise(node: Node, name: string): string {
-  if (toolkitClass.test(name) || (anyClass.test(name) && (node.role === 'generic' || name === node.description))) {
+  if (node.role === 'text') return name === 'GtkLabel' ? '' : name;
+  if (toolkitClass.test(name) || (anyClass.test(name) && (node.role === 'generic' || widgetSuffix.test(name)))) {
     // The wrapper around a menu's button carries that button's name.
     return node.role === 'button' && node.parent?.nativeRole === 'push button' ? node.parent.name : '';
   }
@@ -53,5 +55,5 @@ function withoutNoise(node: Node, name: string): string {
 function contentOf(node: Node): string {
   const shown = flatten(node.children).filter((inner) => inner.visible === node.visible && inner.children.length === 0);
   const texts = shown.filter(({ nativeRole }) => /^(label|static|table cell)$/.test(nativeRole));
-  return normalize(texts.map(({ nativeName }) => nativeName).join(' '));
+  return normalize(texts.map(({ nativeName }) => (nativeName === 'GtkLabel' ? '' : nativeName)).join(' '));
 }

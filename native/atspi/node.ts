@@ -3,7 +3,7 @@ import type { WindowInfo } from '../../src/contract/backend';
 import type { Point, Rect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
-import { type App, orNothing } from './apps';
+import { type App, orNothing } from './app';
 import { type CacheItem, CoordType, type Face, type NativeRole, nativeRoles, type Reference, State } from './protocol';
 
 /** Where a toolkit's coordinates are on the screen: `screen = origin + scale × coordinates`. */

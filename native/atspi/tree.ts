@@ -1,7 +1,8 @@
 import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
 import { identityOf, type WindowInfo } from '../../src/contract/backend';
 import type { Progress } from '../../src/contract/progress';
-import { type App, type Apps, isOutage } from './apps';
+import { type App, isOutage } from './app';
+import type { Apps } from './apps';
 import { Node } from './node';
 import { type Reference, rootPath } from './protocol';
 import { placeFrames, placePopups } from './surfaces';

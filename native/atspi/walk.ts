@@ -1,6 +1,7 @@
 import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
 import type { Progress } from '../../src/contract/progress';
-import { type App, type Apps, orNothing } from './apps';
+import { type App, orNothing } from './app';
+import type { Apps } from './apps';
 import { assignRole, vagueOnTheWeb } from './aria-roles';
 import { loadAttributes, loaders } from './details';
 import { itemsOf, makesItemsOnDemand } from './items';

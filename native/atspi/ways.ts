@@ -1,6 +1,6 @@
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
-import { type App, orNothing } from './apps';
+import { type App, orNothing } from './app';
 import { nativeRolesOfControl } from './aria-roles';
 import { type NativeRole, nativeRoles, nullPath, type Reference, State } from './protocol';
 
