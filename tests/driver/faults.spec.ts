@@ -21,7 +21,7 @@ function plant(backend, when) {
   const wrap = (owner, name, replacement) => {
     const original = owner[name].bind(owner);
     owner[name] = (...args) => replacement(original, ...args);
-    undo.push(() => delete owner[name]);
+    undo.push(() => (owner[name] = original));
   };
   let armed = true;
   const fail = () => {
