@@ -43,7 +43,7 @@ export interface Traits {
   focusActivates?: boolean;
   /** An id is the path of object names down to the widget. */
   idIsPath?: boolean;
-  /** On a scaled desktop it measures a page in physical pixels, and all around the page in its own. */
+  /** On a scaled desktop it takes hit tests and measures a page in physical pixels, but measures the rest in its own. */
   pageInPixels?: boolean;
   /** A window may have no extents, though what fills it has. */
   unmeasuredWindows?: boolean;

@@ -4,6 +4,7 @@ import {
   type ElementStates,
   type Handling,
   type NumericValue,
+  plainStates,
 } from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
 import { intersect, type Point, type Rect } from '../../src/contract/geometry';
@@ -42,16 +43,7 @@ export class TkNode implements AxNode {
   readonly inline = false;
   readonly actions = [];
   readonly attributes: Record<string, string> = {};
-  readonly states: ElementStates = {
-    enabled: true,
-    focused: false,
-    editable: false,
-    multiline: false,
-    selected: false,
-    checked: undefined,
-    pressed: undefined,
-    expanded: undefined,
-  };
+  readonly states: ElementStates = { ...plainStates };
   alias: Role | undefined;
   name = '';
   password = false;

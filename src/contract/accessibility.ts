@@ -18,6 +18,18 @@ export interface ElementStates {
   required?: boolean;
 }
 
+/** Of an element that is enabled, and nothing else. */
+export const plainStates: Readonly<ElementStates> = {
+  enabled: true,
+  focused: false,
+  editable: false,
+  multiline: false,
+  selected: false,
+  checked: undefined,
+  pressed: undefined,
+  expanded: undefined,
+};
+
 export interface NumericValue {
   now: number;
   min: number;

@@ -45,6 +45,9 @@ test.describe('at scale 2', () => {
         await app.window().mouse.click(...middleOf(app, 'canvas'), { button: 'right' });
         await app.getByRole('menuitem', { name: 'Context two' }).click();
         await expect(app.journal).toHaveState({ menu: 'Context two' });
+        if (toolkit === 'webkit') return;
+        await app.menu('File', 'More', 'Deep item');
+        await expect(app.journal).toHaveState({ menu: 'Deep item' });
       },
     );
   }

@@ -1,5 +1,5 @@
 // What is found in a window's pixels stands in for an element, so that tokens, aiming and dispatch serve it unchanged.
-import type { AccessibilityBackend, AxNode, ElementStates, LiveElement } from '../../contract/accessibility';
+import { type AccessibilityBackend, type AxNode, type LiveElement, plainStates } from '../../contract/accessibility';
 import type { Backend, Frame, WindowInfo } from '../../contract/backend';
 import { type Rect, translate } from '../../contract/geometry';
 import { sightingRole } from '../../contract/records';
@@ -9,17 +9,6 @@ import { nameOf } from '../elements';
 /** The tools that need nothing of an element but its place. */
 const byPlace =
   /^((double_|right_)?click|move_cursor|mouse_button_(down|up)|drag|scroll(_into_view)?|get_(element|live)_picture)$/;
-
-const states: ElementStates = {
-  enabled: true,
-  focused: false,
-  editable: false,
-  multiline: false,
-  selected: false,
-  checked: undefined,
-  pressed: undefined,
-  expanded: undefined,
-};
 
 export interface Seen {
   role: 'img' | 'text';
@@ -40,7 +29,7 @@ export class Sighting implements AxNode {
   readonly nativeRole = sightingRole;
   readonly password = false;
   readonly inline = false;
-  readonly states = states;
+  readonly states = plainStates;
   readonly visible = true;
   readonly unlisted = false;
   readonly depth = 0;
