@@ -187,7 +187,7 @@ export class TreeReader {
         page !== undefined && !page.is('busy') && Boolean(await page.get<number>(progress, 'Accessible', 'ChildCount'))
       );
     };
-    return (await Promise.all(pages?.map(loaded) ?? [true])).includes(true);
+    return !pages || (await Promise.all(pages.map(loaded))).includes(true);
   }
 
   #awaitsPage(root: Node, window: WindowInfo): boolean {

@@ -94,6 +94,15 @@ class Dialog {
     );
   }
 
+  /** GTK 3 accepts no folder while it shows recent files, as it does at first. A path bar shows that it has left them. */
+  async leaveRecentFiles(): Promise<void> {
+    const { call, chooser } = this;
+    await this.press('Alt', 'Home');
+    await call.readBack(answerMs, async () =>
+      (await contentsOf(call, chooser.app, chooser.window)).find(({ states }) => states.pressed),
+    );
+  }
+
   async press(...chord: string[]): Promise<void> {
     await sendInput(
       this.call,
@@ -170,8 +179,7 @@ export const fileDialogTools = {
         delivery_mode,
       );
       const isFolder = existed && statSync(path).isDirectory();
-      // GTK 3 accepts no folder while it shows recent files, as it does at first.
-      if (isFolder && dialog.chooser.kind === 'gtk') await dialog.press('Alt', 'Home');
+      if (isFolder && dialog.chooser.kind === 'gtk') await dialog.leaveRecentFiles();
       // GTK knows a typed name for a folder's only by the slash.
       await dialog.enter(isFolder && dialog.chooser.kind === 'gtk' ? join(path, '/') : path);
       const outcome = await dialog.accept(isFolder);
