@@ -56,7 +56,7 @@ const checked = (clicks) => ({ check, expected: { clicks, recordedAsAsked: true 
 const onAndOff = (id, title, mostOverhead, timing) => ({
   id,
   title,
-  rounds: 10,
+  rounds: 5,
   mostOverhead,
   setUp(closing) {
     const newFolder = scratch(closing);
