@@ -87,7 +87,7 @@ export class Hands {
     await this.holding(chord, async () => (holdMs > 0 ? this.wait(holdMs) : undefined));
   }
 
-  /** Refuses before the first key if any of them cannot be typed. `afterRun` gets each run of text between Tabs and Enters. */
+  /** Refuses before the first key if any of them cannot be typed. `afterRun` gets each run of text before a Tab or Enter. */
   async type(keys: string[], delayMs = 0, afterRun?: (run: string) => Promise<void>): Promise<void> {
     let run = '';
     const endRun = async (): Promise<void> => {
@@ -111,7 +111,6 @@ export class Hands {
       }
       rest = rest.slice(ready);
     }
-    await endRun();
   }
 
   /** Sends what is queued, lets `ms` pass, and stops the action if a person has stepped in. */

@@ -114,14 +114,17 @@ export const keyboardTools = {
       let secret = first === 'password';
       if (secret) secrets.add(runs[0] ?? '');
 
-      await sendInput(call, [target.spot], args, async (hands) => {
-        if (first !== 'near' && later === 'none') return hands.type(keys, args.delay_ms);
-        await hands.type(keys, args.delay_ms, async (run) => {
-          if (!(await wentIntoPassword(call, target.reader!, run))) return;
-          secret = true;
-          secrets.add(run);
-        });
-      });
+      const watched = first === 'near' || later !== 'none';
+      const judge = async (run: string): Promise<void> => {
+        if (!(await wentIntoPassword(call, target.reader!, run))) return;
+        secret = true;
+        secrets.add(run);
+      };
+      await sendInput(call, [target.spot], args, (hands) =>
+        hands.type(keys, args.delay_ms, watched ? judge : undefined),
+      );
+      // The last run is judged after the gesture, which must not keep borrowed keys while it waits for the app.
+      if (watched && isCharacter(keys.at(-1) ?? '')) await judge(runs.at(-1)!);
       call.textIsPublic = !secret;
       return call.done();
     },
