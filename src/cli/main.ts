@@ -41,6 +41,35 @@ program
   .argument('<dir>', 'the directory that the run printed after "Evidence:"')
   .action(async (directory: string) => (await import('./check.js')).check(directory));
 
+function serverCommand(name: string, description: string, socket: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option('--socket <path>', socket)
+    .option('--transcript <file>', 'append every call and its answer to this file, as JSON lines')
+    .option('--idle-timeout <seconds>', 'end a session that has had no call for this long; 0 for never (default: 900)')
+    .option('--desktop-kind <kind>', 'the kind of desktop (default: x11)')
+    .option('--desktop-size <size>', 'in physical pixels (default: 1280x800, times the scale)')
+    .option('--desktop-scale <scale>', '1, 2 or 3 (default: 1)')
+    .option('--desktop-locale <locale>', "the apps' language and formats, such as de-DE")
+    .option('--keyboard-layout <layouts>', 'up to four XKB layouts (default: us)')
+    .option('--timezone-id <zone>', 'such as Europe/Berlin')
+    .option('--home-template <folder>', "copied into the desktop's HOME")
+    .option('--compositor', 'run with picom');
+}
+
+serverCommand(
+  'serve',
+  'run the driver and a private desktop as a daemon, and print its socket',
+  'where to listen (default: in a new private folder)',
+).action(async (options: object) => (await import('./serve.js')).serve(options));
+
+serverCommand(
+  'mcp',
+  "serve the driver's tools over MCP on stdio, on a private desktop or through a daemon",
+  'use the daemon that listens there, in place of a desktop of its own',
+).action(async (options: object) => (await import('./mcp.js')).mcp(options));
+
 program.parseAsync().catch((error: unknown) => {
   console.error(`deskwright: ${messageOf(error)}`);
   process.exitCode = 1;

@@ -73,5 +73,5 @@ export function sharedAbort(): AbortController {
 }
 
 function aborted(): Refusal {
-  return new Refusal('aborted', 'The call was cut short because its test or session has ended.');
+  return new Refusal('aborted', 'The call was cut short because it was cancelled, or its test or session has ended.');
 }

@@ -30,6 +30,7 @@ export const refusalCodes = [
   'text_unconfirmed',
   'recording_failed',
   'outcome_unknown',
+  'session_ended',
   'aborted',
   'internal_error',
 ] as const;

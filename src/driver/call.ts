@@ -6,6 +6,7 @@ import type { Progress } from '../contract/progress';
 import type { ActionResult } from '../contract/records';
 import { Refusal } from '../contract/refusal';
 import type { App } from './apps';
+import type { ClientSessions } from './client-sessions';
 import type { Driver } from './driver';
 import { Observations } from './observations';
 
@@ -13,10 +14,8 @@ const stepMs = 5000;
 
 export type DeliveryMode = 'auto' | Delivery;
 
-/** What belongs to one client, and ends with it. */
+/** What belongs to one session of a client, and ends with it. */
 export class Client {
-  readonly observations = new Observations();
-  readonly listeners = new Set<CallListener>();
   /** What it holds down from one call to the next, on which seat, and in which window. */
   readonly held = { keys: new Set<string>(), buttons: new Set<Button>() };
   holding: { delivery: Delivery; window: WindowInfo | undefined } | undefined;
@@ -30,9 +29,21 @@ export class Client {
   owedFocus: number | undefined;
   /** The characters that it has pressed one by one in a password field. */
   pressedSecret = '';
-  delivery: DeliveryMode = 'auto';
   /** The one that `start_recording` began. */
   recording: Recording | undefined;
+
+  constructor(
+    readonly sessions: ClientSessions,
+    readonly observations = new Observations(),
+  ) {}
+
+  get delivery(): DeliveryMode {
+    return this.sessions.delivery;
+  }
+
+  get listeners(): Iterable<CallListener> {
+    return this.recording ? [...this.sessions.listeners, this.recording] : this.sessions.listeners;
+  }
 }
 
 /** One call of a tool: its deadline, and how far it has come. */

@@ -5,6 +5,7 @@ import type { Recording, RecordingRequest } from '../contract/listener';
 import { Lock } from '../contract/lock';
 import { Secrets } from '../contract/secrets';
 import { type App, Apps } from './apps';
+import type { Client } from './call';
 import { ClickHistory } from './click-history';
 import { Scene } from './scene';
 import { withSightings } from './sight/sighting';
@@ -15,7 +16,8 @@ export class Driver {
   readonly backend: Backend;
   readonly accessibility: AccessibilityBackend;
   readonly apps: Apps;
-  readonly secrets = new Secrets();
+  /** The sessions that have not ended. */
+  readonly clients = new Set<Client>();
   readonly clicks = new ClickHistory();
   readonly stillness = new Stillness();
   /** Makes an action's last check and its input one step. Both seats share it, as they share the keymap and the stack. */
@@ -31,7 +33,10 @@ export class Driver {
   record: ((request: RecordingRequest) => Recording) | undefined;
   #last: Scene | undefined;
 
-  constructor(readonly host: DesktopHost) {
+  constructor(
+    readonly host: DesktopHost,
+    readonly secrets = new Secrets(),
+  ) {
     this.backend = host.backend;
     this.accessibility = withSightings(host.backend);
     this.apps = new Apps(host);

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Tool } from './tool';
 import { appTools } from './tools/apps';
 import { clipboardTools } from './tools/clipboard';
 import { dragTools } from './tools/drag';
@@ -12,6 +13,7 @@ import { pointerTools } from './tools/pointer';
 import { queryTools } from './tools/queries';
 import { recordingTools } from './tools/recording';
 import { scrollTools } from './tools/scroll';
+import { sessionTools } from './tools/sessions';
 import { shellTools } from './tools/shell';
 import { snapshotTools } from './tools/snapshots';
 import { valueTools } from './tools/values';
@@ -36,8 +38,13 @@ export const tools = {
   ...clipboardTools,
   ...shellTools,
   ...recordingTools,
+  ...sessionTools,
   ...healthTools,
 };
+
+export function toolNamed(name: string): Tool | undefined {
+  return Object.hasOwn(tools, name) ? (tools[name as ToolName] as Tool) : undefined;
+}
 
 export type ToolName = keyof typeof tools;
 export type ToolInput<Name extends ToolName> = z.input<(typeof tools)[Name]['input']>;

@@ -1,26 +1,23 @@
-import type { CallListener, CallStart } from '../contract/listener';
+import { setMaxListeners } from 'node:events';
+import type { CallListener, CallRecord, CallStart } from '../contract/listener';
 import { Progress, sharedAbort } from '../contract/progress';
 import type { RefusalResult, ToolResult } from '../contract/records';
-import { isRefusal, messageOf, Refusal, type RefusalCode } from '../contract/refusal';
-import { redacted } from '../contract/secrets';
+import { Refusal } from '../contract/refusal';
 import { validate } from '../contract/validation';
+import { forTheRecord, refusalOf } from './answers';
 import type { App } from './apps';
 import { Call, Client, type DeliveryMode } from './call';
-import { releaseHeld } from './dispatch';
+import { ClientSessions, type Stay } from './client-sessions';
 import type { Driver } from './driver';
-import { type ToolInput, type ToolName, type ToolOutput, tools } from './registry';
-import type { Tool } from './tool';
-import { endRecording } from './tools/recording';
+import { type ToolInput, type ToolName, toolNamed, type ToolOutput, tools } from './registry';
+import { sessionName, timeoutOf, type Tool } from './tool';
 
-const defaultTimeoutMs = 10_000;
-
-/** Failures after which it is known what was sent. After any other, once something has gone out, it is not. */
-const effectAfterSending: Partial<Record<RefusalCode, RefusalResult['effect']>> = {
-  text_unconfirmed: 'unverifiable',
-  user_interrupted: 'partial',
-  focus_lost: 'partial',
-  value_mismatch: 'partial',
-};
+export interface CallOptions {
+  /** Cuts this call short. */
+  signal?: AbortSignal | undefined;
+  /** Gets what the listeners get of this call. */
+  onRecord?: ((record: CallRecord) => void) | undefined;
+}
 
 interface Answer {
   tool: Tool | undefined;
@@ -31,7 +28,7 @@ interface Answer {
 
 /** One client's door to a desktop. Every call of every tool, from any interface, passes through `#answer`. */
 export class Session {
-  readonly #client = new Client();
+  readonly #sessions: ClientSessions;
   readonly #transport: string;
   readonly #inFlight = new Set<Promise<unknown>>();
   #abort = sharedAbort();
@@ -40,13 +37,15 @@ export class Session {
   constructor(
     readonly driver: Driver,
     transport = 'in-process',
+    idleMs?: number,
   ) {
+    this.#sessions = new ClientSessions(driver, idleMs);
     this.#transport = transport;
   }
 
   /** For calls that name no delivery of their own. */
   set delivery(mode: DeliveryMode) {
-    this.#client.delivery = mode;
+    this.#sessions.delivery = mode;
   }
 
   /** Fires when the calls that are under way are to stop. */
@@ -55,13 +54,13 @@ export class Session {
   }
 
   listen(listener: CallListener): () => void {
-    this.#client.listeners.add(listener);
-    return () => this.#client.listeners.delete(listener);
+    this.#sessions.listeners.add(listener);
+    return () => this.#sessions.listeners.delete(listener);
   }
 
   /** Calls a tool, and answers as MCP does. It never rejects. */
-  async call(name: string, args: unknown = {}): Promise<ToolResult> {
-    const { tool, isError, structuredContent, images } = await this.#track(name, args);
+  async call(name: string, args: unknown = {}, options?: CallOptions): Promise<ToolResult> {
+    const { tool, isError, structuredContent, images } = await this.#track(name, args, options);
     const text = (!isError && tool?.summarize?.(structuredContent)) || JSON.stringify(structuredContent);
     const pictures = images.map(
       (png) => ({ type: 'image', mimeType: 'image/png', data: png.toString('base64') }) as const,
@@ -83,26 +82,25 @@ export class Session {
     const aborted = this.#abort;
     aborted.abort();
     await Promise.all(this.#inFlight);
-    await releaseHeld(this.driver, this.#client);
+    await this.#sessions.releaseAll();
     if (!this.#ended && this.#abort === aborted) this.#abort = sharedAbort();
-    await endRecording(this.#client);
+    await this.#sessions.endRecordings();
   }
 
   /** The same, for good. */
   async end(): Promise<void> {
     this.#ended = true;
-    await this.interrupt();
-    this.#client.observations.clear();
+    await this.interrupt().finally(() => this.#sessions.endAll());
   }
 
-  #track(name: string, args: unknown): Promise<Answer> {
-    const answer = this.#answer(name, args).finally(() => this.#inFlight.delete(answer));
+  #track(name: string, args: unknown, options: CallOptions = {}): Promise<Answer> {
+    const answer = this.#answer(name, args, options).finally(() => this.#inFlight.delete(answer));
     this.#inFlight.add(answer);
     return answer;
   }
 
-  async #answer(name: string, given: unknown): Promise<Answer> {
-    const tool = Object.hasOwn(tools, name) ? (tools[name as ToolName] as Tool) : undefined;
+  async #answer(name: string, given: unknown, { signal, onRecord }: CallOptions): Promise<Answer> {
+    const tool = toolNamed(name);
     const start: CallStart = {
       id: ++this.driver.calls,
       tool: name,
@@ -110,6 +108,7 @@ export class Session {
       transport: this.#transport,
       started: performance.now(),
     };
+    let stay: Stay | undefined;
     let call: Call | undefined;
     let isError = false;
     let structuredContent: Record<string, unknown>;
@@ -119,9 +118,11 @@ export class Session {
           'unsupported',
           `There is no tool "${name}". The tools are: ${Object.keys(tools).join(', ')}.`,
         );
+      stay = this.#enter(tool, given);
+      if (stay?.after) await stay.after;
       const args = validate(tool.input, given, `arguments for ${name}`) as Record<string, unknown>;
-      const timeoutMs = (args.timeout_ms as number | undefined) ?? tool.timeoutMs ?? defaultTimeoutMs;
-      const current = (call = new Call(this.driver, this.#client, start, new Progress(timeoutMs, this.signal)));
+      const progress = new Progress(timeoutOf(tool, args), signal ? either(this.signal, signal) : this.signal);
+      const current = (call = new Call(this.driver, stay?.client ?? new Client(this.#sessions), start, progress));
       current.progress.throwIfAborted();
       const { fault } = this.driver.host;
       if (fault)
@@ -129,12 +130,12 @@ export class Session {
           'desktop_unavailable',
           `The desktop is broken: ${fault}. See desktop.log in the test's output.`,
         );
-      const app = tool.unordered ? undefined : this.#appOf(args);
+      const app = tool.unordered ? undefined : this.#appOf(current.client, args);
       const run = (): Promise<unknown> => tool.run(current, args);
       structuredContent = (await (app ? current.inTurn(app, run) : run())) as Record<string, unknown>;
     } catch (error) {
       isError = true;
-      structuredContent = this.#refusalOf(error, call);
+      structuredContent = refusalOf(error, call?.outcome, this.driver.secrets);
     }
     const images = isError ? [] : call!.images;
     const written = forTheRecord(given, call?.textIsPublic ? undefined : tool?.sensitive);
@@ -147,50 +148,29 @@ export class Session {
       images,
       aimed: call?.aimed ?? { path: [] },
     };
-    for (const listener of this.#client.listeners) listener.afterCall(record);
+    for (const listener of stay?.client.listeners ?? this.#sessions.listeners) listener.afterCall(record);
+    onRecord?.(record);
+    stay?.leave();
     return { tool, isError, structuredContent, images };
   }
 
+  /** Before the arguments are checked, so that the session's recording has its refused calls too. */
+  #enter(tool: Tool, given: unknown): Stay | undefined {
+    if (tool.outsideSessions || this.#ended) return undefined;
+    const name = (given as { session?: unknown } | null)?.session;
+    return this.#sessions.enter(name === undefined ? name : validate(sessionName, name, 'session'));
+  }
+
   /** Found without waiting for anything, so that calls take their turns in the order in which they were made. */
-  #appOf({ element_token, pid, window_id }: Record<string, unknown>): App | undefined {
-    if (typeof element_token === 'string') return this.#client.observations.resolve(element_token).observation.app;
+  #appOf(client: Client, { element_token, pid, window_id }: Record<string, unknown>): App | undefined {
+    if (typeof element_token === 'string') return client.observations.resolve(element_token).observation.app;
     if (typeof pid === 'number') return this.driver.apps.find(pid);
     return typeof window_id === 'number' ? this.driver.appOfWindow(window_id) : undefined;
   }
-
-  #refusalOf(error: unknown, call: Call | undefined): RefusalResult {
-    const refusal = isRefusal(error)
-      ? error
-      : new Refusal(
-          'internal_error',
-          `Deskwright failed: ${messageOf(error)}. Please report this, with the transcript.`,
-          { stack: (error as Error).stack },
-        );
-    const { sent, route, delivery } = call?.outcome ?? ({ sent: false, route: 'none', delivery: 'none' } as const);
-    const message = this.driver.secrets.redact(refusal.message);
-    const answer = { ...refusal.details, code: refusal.code, message, route, delivery };
-    if (sent === false) return { ...answer, sent, effect: 'refused' };
-    const effect = effectAfterSending[refusal.code];
-    if (effect) return { ...answer, sent: true, effect };
-    const doubt = 'Input may have reached the app, so it was not sent again; look at the app before you repeat it.';
-    return {
-      ...answer,
-      code: 'outcome_unknown',
-      cause: refusal.code,
-      message: `${message} ${doubt}`,
-      sent: 'unknown',
-      effect: 'unverifiable',
-    };
-  }
 }
 
-/** Environment variables are written down by name only. */
-function forTheRecord(args: unknown, withheld: string | undefined): unknown {
-  if (typeof args !== 'object' || args === null) return args;
-  const { env } = args as { env?: unknown };
-  return {
-    ...args,
-    ...(withheld !== undefined && withheld in args && { [withheld]: redacted }),
-    ...(env !== undefined && { env: typeof env === 'object' && env !== null ? Object.keys(env) : redacted }),
-  };
+function either(...signals: AbortSignal[]): AbortSignal {
+  const signal = AbortSignal.any(signals);
+  setMaxListeners(0, signal);
+  return signal;
 }

@@ -10,6 +10,8 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodT
   output: Output;
   /** It does not wait its turn behind other calls for the same app: it asks the app nothing, or takes turns itself. */
   unordered?: boolean;
+  /** It starts or ends the session that it names, and so runs in none. */
+  outsideSessions?: boolean;
   /** Its argument of this name may be a password, and is written down only once the call has shown that it is not. */
   sensitive?: string;
   /** How long it may wait for an app, unless `timeout_ms` says otherwise. */
@@ -17,6 +19,10 @@ export interface Tool<Input extends z.ZodType = z.ZodType, Output extends z.ZodT
   run(call: Call, args: z.output<Input>): Promise<z.output<Output>>;
   /** The answer as text, for readers that want less than its JSON. */
   summarize?(output: z.output<Output>): string;
+}
+
+export function timeoutOf(tool: Tool | undefined, { timeout_ms }: Record<string, unknown>): number {
+  return typeof timeout_ms === 'number' ? timeout_ms : (tool?.timeoutMs ?? 10_000);
 }
 
 export function defineTool<Input extends z.ZodType, Output extends z.ZodType>(
@@ -32,13 +38,16 @@ export function argumentsOf<Shape extends z.ZodRawShape>(
   return z.strictObject({ ...shape, ...everyTool });
 }
 
-const everyTool = {
+export const sessionName = z.string().min(1).max(100);
+
+export const everyTool = {
   timeout_ms: z
     .number()
     .min(0)
     .max(2 ** 31)
     .optional()
     .describe('How long to wait for the app.'),
+  session: sessionName.optional().describe('A name given to start_session. Without it, the unnamed session.'),
 };
 
 export const windowArguments = {

@@ -11,13 +11,14 @@ function median(values) {
 /**
  * An operation is `{ id, title, rounds, target, setUp(closing) }`; `target` is the least ratio that we aim at.
  * With `mostOverhead`, our first contender is to take at most that many times as long as our second.
+ * With `mostExtraMs`, each of our others is to take at most that much longer than our first.
  * `setUp` gives `{ contenders, expected, before, check }`:
  * - `contenders` maps names to functions that do the work once; ours start with "Deskwright". One that works in
  *   another process gives `{ ms }`, its own time, with whatever else it has to tell.
  * - `before()` runs ahead of each sample, and `check(outcome)` after it, both off the clock.
  * - `check` must give `expected`. A contender that fails once gets no figure.
  */
-async function measure({ id, title, rounds, target, mostOverhead, setUp }, { quick }) {
+async function measure({ id, title, rounds, target, mostOverhead, mostExtraMs, setUp }, { quick }) {
   const closing = new Undo();
   try {
     const bench = await setUp(closing);
@@ -42,7 +43,8 @@ async function measure({ id, title, rounds, target, mostOverhead, setUp }, { qui
     }
     for (const contender of contenders) if (!contender.error) contender.median = median(contender.samples);
     const overhead = mostOverhead && contenders[0].median / contenders[1].median;
-    return { id, title, target, contenders, ratio: ratioOf(contenders), mostOverhead, overhead };
+    const extraMs = mostExtraMs && Math.max(...contenders.slice(1).map((each) => each.median)) - contenders[0].median;
+    return { id, title, target, contenders, ratio: ratioOf(contenders), mostOverhead, overhead, mostExtraMs, extraMs };
   } finally {
     await closing.run();
   }

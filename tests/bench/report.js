@@ -16,6 +16,10 @@ const overheadOf = ({ overhead, mostOverhead }) =>
   overhead
     ? `on / off ${times(overhead)}, at most ${mostOverhead}×, ${overhead <= mostOverhead ? 'met' : 'missed'}`
     : '';
+const extraOf = ({ extraMs, mostExtraMs }) =>
+  mostExtraMs
+    ? `${milliseconds(extraMs)} ms more, at most ${mostExtraMs} ms, ${extraMs <= mostExtraMs ? 'met' : 'missed'}`
+    : '';
 
 function plain(report) {
   const blocks = report.operations.map((operation) => {
@@ -31,7 +35,7 @@ function plain(report) {
       `${operation.id}: ${operation.title}`,
       ...lines,
       ...ratio,
-      ...(operation.overhead ? [`  ${overheadOf(operation)}`] : []),
+      ...[overheadOf(operation), extraOf(operation)].filter(Boolean).map((line) => `  ${line}`),
     ].join('\n');
   });
   return [`Medians in ms, on ${report.machine}`, ...blocks].join('\n\n');
@@ -49,7 +53,7 @@ function markdown(report) {
       side(true),
       side(false),
       times(operation.ratio),
-      [verdict(operation), overheadOf(operation)].filter(Boolean).join('; '),
+      [verdict(operation), overheadOf(operation), extraOf(operation)].filter(Boolean).join('; '),
     ];
   });
   const head = ['Operation', 'Deskwright', 'Peers', 'Fastest peer / Deskwright', 'Target'];

@@ -5,6 +5,7 @@ import { expect } from 'deskwright';
 import manifest from '../../package.json';
 import { directoryIn } from '../evidence/support';
 import { checkout, InnerProject, test as base } from '../support/inner-run';
+import { calculate, connectMcp } from '../server/support';
 import * as user from './user-files';
 
 async function succeed(project, command, args, options) {
@@ -77,6 +78,16 @@ test.describe('an installed package', { tag: '@full' }, () => {
     expect(verified).toMatch(/Electron's cells are left out.*The evidence is whole: 3 passed/s);
     const run = directoryIn(await npx(project, 'playwright', 'test', '--reporter=deskwright/reporter'));
     expect(await npx(project, 'deskwright', 'check', run)).toContain('1 videos decode');
+  });
+
+  test('lets the official MCP client drive a real app', async ({ project, release }) => {
+    await install(project, release.tarball);
+    const { client, call } = await connectMcp({
+      command: 'npx',
+      args: ['--no', 'deskwright', 'mcp'],
+      cwd: project.dir,
+    });
+    await calculate(call).finally(() => client.close());
   });
 
   test('passes a journey when it comes from a git URL', async ({ project, release }) => {

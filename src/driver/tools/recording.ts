@@ -10,7 +10,6 @@ import { argumentsOf, defineTool } from '../tool';
 export function endRecording(client: Client): ReturnType<Recording['stop']> | undefined {
   const { recording } = client;
   client.recording = undefined;
-  if (recording) client.listeners.delete(recording);
   return recording?.stop();
 }
 
@@ -24,7 +23,6 @@ async function begin({ driver, client }: Call, folder: string, video: boolean): 
       `${folder} is not empty, and a recording overwrites nothing. Give a new folder.`,
     );
   const recording = (client.recording = driver.record({ folder, video }));
-  client.listeners.add(recording);
   await recording.started.catch(() => endRecording(client));
 }
 
