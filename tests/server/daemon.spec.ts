@@ -57,7 +57,10 @@ test('a client that vanishes loses what it held, and a daemon that dies is an un
   ]);
   const { pid, state } = await launchThrough(await connect(socket, closing));
   await call('type_text', { element_token: await tokenThrough(call, { pid }, 'Password'), text: 'hunter2' });
-  await call('type_text', { element_token: await tokenThrough(call, { pid }, 'Name'), text: 'Ada' });
+  const name = await tokenThrough(call, { pid }, 'Name');
+  // Calls for one app run in the order in which they were sent.
+  await Promise.all(['Ada', ' Love', 'lace'].map((text) => call('type_text', { element_token: name, text })));
+  await state('text').toBe('Ada Lovelace');
   const element_token = await tokenThrough(call, { pid }, 'Click target');
   expect(await leaver.call('click', { element_token })).toMatchObject({ code: 'token_mismatch' });
 
@@ -84,7 +87,7 @@ test('a client that vanishes loses what it held, and a daemon that dies is an un
   await expect.poll(() => [...remainsOf(env, processes), existsSync(dirname(socket))], soon).toEqual([false]);
   const transcript = transcriptIn(join(folder, 'proxy.jsonl'));
   expect(transcript.slice(-2).map(({ result }) => result.code)).toEqual(['outcome_unknown', 'desktop_unavailable']);
-  expect(transcript.flatMap((line) => line.arguments.text ?? [])).toEqual(['[redacted]', 'Ada']);
+  expect(transcript.flatMap((line) => line.arguments.text ?? [])).toEqual(['[redacted]', 'Ada', ' Love', 'lace']);
 });
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGKILL']) {
@@ -104,6 +107,27 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGKILL']) {
     },
   );
 }
+
+test(
+  "a client's recording is finished when it leaves, and has only its own actions",
+  { tag: '@full' },
+  async ({ start, mcp, folder, closing }) => {
+    const socket = await start('serve').line();
+    const [{ client, call }, other] = [await mcp('--socket', socket), await connect(socket, closing)];
+    const { pid } = await launchThrough(other);
+    await call('start_recording', { output_dir: join(folder, 'film') });
+    await other('press_key', { pid, key: 'F6' });
+    await call('press_key', { pid, key: 'F5' });
+    await client.close();
+    await expect
+      .poll(() => readdirSync(join(folder, 'film')))
+      .toEqual(['recording.mp4', 'trajectory.json', 'turn-001']);
+    expect(JSON.parse(readFileSync(join(folder, 'film/turn-001/action.json'), 'utf8')).arguments.pid).toBe(pid);
+    expect(
+      spawnSync('ffmpeg', ['-v', 'error', '-i', 'film/recording.mp4', '-f', 'null', '-'], { cwd: folder }).status,
+    ).toBe(0);
+  },
+);
 
 test('a frozen daemon times out, and a long action does not', { tag: '@full' }, async ({ start, closing }) => {
   const { child, line } = start('serve');

@@ -35,7 +35,7 @@ test('the official client drives an app on a desktop that goes with it', async (
 
   const { content, structuredContent } = await client.callTool({ name: 'get_window_state', arguments: { pid } });
   expect(PNG.sync.read(Buffer.from(content[1].data, 'base64')).width).toBe(structuredContent.bounds.width);
-  const [, element_token] = /\[(\S+)\] button "Click target"/.exec(content[0].text);
+  const [, element_token] = /^ +\[(\S+)\] button "Click target"/m.exec(content[0].text);
   expect(await call('click', { element_token })).toMatchObject({ sent: true });
   await state('last_action').toBe('left_click');
   await call('type_text', { element_token: await tokenThrough(call, { pid }, 'Password'), text: 'hunter2' });

@@ -57,8 +57,8 @@ test('only an unnamed session that was reclaimed comes back, and empty', async (
   const [mine, theirs] = [await tokenThrough(call, { pid: 100 }, 'OK'), await tokenThrough(other, { pid: 100 }, 'OK')];
   await call('start_session', { session: 'named' });
   expect(await other('list_apps', { session: 'named' })).toMatchObject({ code: 'session_ended' });
-  const before = driver.clients.size;
-  await expect.poll(() => driver.clients.size, soon).toBe(before - 2);
+  // The other client's is left, and the one that the fake desktop comes with.
+  await expect.poll(() => driver.clients.size, soon).toBe(2);
 
   expect(await call('click', { element_token: mine })).toMatchObject({ code: 'stale_token' });
   expect(await call('list_apps', { session: 'named' })).toMatchObject({ code: 'session_ended' });

@@ -134,13 +134,15 @@ export const snapshotTools = {
       return { ...scene.describe(window), usable_tools, screenshot, ...tree };
     },
     summarize({ title, window_id, pid, elements, truncated_by, degraded }) {
-      const lines = elements
-        .filter(({ visible, role, label, text }) => visible && (role !== 'generic' || label || text))
-        .map((element) => {
-          const { element_token, role, label, text, value } = element;
-          const shown = value ?? (text && text !== label ? JSON.stringify(shorten(text, 200)) : undefined);
-          return `[${element_token}] ${titleOf(role, label)}${flagsOf(element)}${shown === undefined ? '' : ` = ${shown}`}`;
-        });
+      const above: number[] = [];
+      const lines = elements.flatMap((element) => {
+        const { element_token, visible, role, label, text, value, depth } = element;
+        while (above.length > 0 && above.at(-1)! >= depth) above.pop();
+        if (!visible || (role === 'generic' && !label && !text)) return [];
+        const indent = ' '.repeat(above.push(depth) - 1);
+        const shown = value ?? (text && text !== label ? JSON.stringify(shorten(text, 200)) : undefined);
+        return `${indent}[${element_token}] ${titleOf(role, label)}${flagsOf(element)}${shown === undefined ? '' : ` = ${shown}`}`;
+      });
       const notes = [
         truncated_by && `Cut short by the limit on ${truncated_by}.`,
         degraded && `Incomplete: ${degraded}.`,
