@@ -1,5 +1,6 @@
 import { createConnection, type DBusConnection, type Message } from 'dbus-native';
 import type { Progress } from '../../src/contract/progress';
+import { CallWriter } from './call-writer';
 
 const [methodCall, methodReturn, errorReply, signal] = [1, 2, 3, 4];
 /** A bus refuses a connection's calls beyond a limit, and a backlog delays the app's own work. */
@@ -34,6 +35,7 @@ export const daemon: Address = { bus: 'org.freedesktop.DBus', path: '/org/freede
 export class Bus {
   onSignal: (message: Message) => void = () => {};
   readonly #connection: DBusConnection;
+  readonly #writer: CallWriter;
   readonly #inFlight = new Map<number, Call>();
   /** For each peer, so that a frozen app holds up no other. */
   readonly #queues = new Map<string, { flying: number; waiting: Call[]; next: number }>();
@@ -42,6 +44,7 @@ export class Bus {
 
   constructor(readonly address: string) {
     this.#connection = createConnection({ busAddress: address, plainValues: true });
+    this.#writer = new CallWriter(this.#connection.stream);
     this.#connection.on('message', (message: Message) => this.#receive(message));
     this.#connection
       .on('error', () => this.close())
@@ -83,7 +86,10 @@ export class Bus {
 
   #send(call: Call): void {
     const serial = (call.message.serial = ++this.#serial);
-    this.#connection.message(call.message);
+    if (this.#connection.state !== 'connected' || !this.#writer.write(call.message)) {
+      this.#writer.flush();
+      this.#connection.message(call.message);
+    }
     this.#inFlight.set(serial, call);
     this.#queues.get(call.message.destination!)!.flying++;
   }
