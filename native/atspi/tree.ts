@@ -190,11 +190,14 @@ export class TreeReader {
     return !pages || (await Promise.all(pages.map(loaded))).includes(true);
   }
 
+  /** A window whose page never comes has its accessibility off, and says nothing of what the page holds. */
   #awaitsPage(root: Node, window: WindowInfo): boolean {
     const since = this.#pageAwaited.get(identityOf(window)) ?? performance.now();
-    if (!root.app.traits.latePage || window.kind !== 'normal' || performance.now() - since > pageDueMs) return false;
+    if (!root.app.traits.latePage || window.kind !== 'normal' || since === -Infinity) return false;
+    // A page that stays empty is taken at its word in the end.
+    const overdue = performance.now() - since > pageDueMs;
     const there = flatten([root]).some(
-      (node) => node.nativeRole === 'document web' && !node.is('busy') && node.children.length > 0,
+      (node) => node.nativeRole === 'document web' && !node.is('busy') && (overdue || node.children.length > 0),
     );
     this.#pageAwaited.set(identityOf(window), there ? -Infinity : since);
     return !there;

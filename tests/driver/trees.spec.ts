@@ -145,3 +145,20 @@ test('a search by role in a large page finds what a reading of the whole tree fi
     Walk.prototype.readBulk = readBulk;
   }
 });
+
+test('Chromium behind a script shows its page, or the error names the missing switch', async ({ desktop }) => {
+  const launch = (switches) =>
+    desktop.launch('sh', {
+      args: [
+        '-c',
+        `chromium --no-sandbox --no-first-run --disable-background-networking --user-data-dir="$(mktemp -d)" ${switches} '--app=data:text/html,<button>Go</button>'`,
+      ],
+    });
+  await expect((await launch('--force-renderer-accessibility')).getByRole('button', { name: 'Go' })).toBeVisible({
+    timeout: 15_000,
+  });
+  const without = await launch('--disable-renderer-accessibility');
+  await expect(expect(without.getByRole('button', { name: 'Go' })).toBeHidden({ timeout: 1000 })).rejects.toThrow(
+    /--force-renderer-accessibility/,
+  );
+});

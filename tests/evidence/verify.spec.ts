@@ -77,7 +77,7 @@ test('an oracle that notices nothing fails the preflight', { tag: '@full' }, asy
   const { code, output } = await project.deskwright(['verify', ...oneCell], {
     env: { NODE_OPTIONS: `--require ${project.path('blind.js')}` },
   });
-  expect([code, output]).toEqual([1, expect.stringContaining('the oracle pointer did not notice')]);
+  expect([code, output]).toEqual([1, expect.stringContaining('the oracle active_window did not notice')]);
   expect(statusesOf(directoryIn(output))).toEqual([['environment_error', 'not_run']]);
 });
 
