@@ -4,6 +4,7 @@ import { textRoles } from '../../src/contract/roles';
 import { normalize } from '../../src/contract/text';
 import { orNothing } from './app';
 import type { Apps } from './apps';
+import { loadDrift } from './drift';
 import type { Node } from './node';
 import { labelledBy, nullPath, type Reference } from './protocol';
 
@@ -11,7 +12,11 @@ type Loader = (node: Node, apps: Apps, progress: Progress) => Promise<unknown> |
 
 /** Each gives nothing to wait for where it can tell that no call is needed, which matters on trees of thousands. */
 export const loaders: Record<keyof Details, Loader> = {
-  bounds: (node, _, progress) => (node.visible && node.extents === undefined ? node.loadExtents(progress) : undefined),
+  bounds: (node, _, progress) => {
+    if (!node.visible) return undefined;
+    if (node.inRootPane) return Promise.all([node.loadExtents(progress), loadDrift(node, progress)]);
+    return node.extents === undefined ? node.loadExtents(progress) : undefined;
+  },
   text: (node, apps, progress) => {
     if (node.text !== undefined || node.password) return undefined;
     if (node.role === 'combobox') return loadChoice(node, apps, progress);

@@ -3,6 +3,7 @@ import type { WindowInfo } from '../../src/contract/backend';
 import { intersect, type Rect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
+import { loadDrift } from './drift';
 import { makesItemsOnDemand, viewportOf } from './items';
 import { Node } from './node';
 import { placementOf, placePopups } from './surfaces';
@@ -43,6 +44,7 @@ export async function reread(
   }
 
   const node = chain.at(-1)!;
+  if (node.inRootPane) await loadDrift(node, progress);
   const walk = new Walk(
     apps,
     { hidden: false, items: false, maxNodes: 20_000, maxDepth: node.depth + 64, ...below },

@@ -1,6 +1,6 @@
 import { ancestorsOf, type AxNode, type ElementStates, type NumericValue } from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
-import type { Point, Rect } from '../../src/contract/geometry';
+import { type Point, type Rect, translate } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
 import { type App, orNothing } from './app';
@@ -34,6 +34,10 @@ export class Node implements AxNode {
 
   /** As the toolkit gives them; `null` where it gives nothing usable. */
   extents: Rect | null | undefined;
+  /** It is, or is inside, a root pane whose extents may be off. */
+  inRootPane = false;
+  /** What has to be added to its extents. */
+  drift: Point | undefined;
   /** It has been given room at some time, even if it has no position now. Known once `extents` is. */
   hasSize = false;
   /** For a table, how many children make a row. */
@@ -132,7 +136,7 @@ export class Node implements AxNode {
   }
 
   get bounds(): Rect | undefined {
-    const { extents } = this;
+    const extents = this.extents && this.drift ? translate(this.extents, this.drift) : this.extents;
     const placement = extents && this.visible && this.surfaceRoot?.placement;
     if (!placement) return undefined;
     const { origin } = placement;
@@ -149,12 +153,14 @@ export class Node implements AxNode {
   toNative({ x, y }: Point): Point {
     const { origin } = this.surfaceRoot!.placement!;
     const { scale } = this;
-    return { x: Math.floor((x - origin.x) / scale), y: Math.floor((y - origin.y) / scale) };
+    const { drift = { x: 0, y: 0 } } = this;
+    return { x: Math.floor((x - origin.x) / scale) - drift.x, y: Math.floor((y - origin.y) / scale) - drift.y };
   }
 
   adopt(child: Node): Node {
     child.parent = this;
     child.depth = this.depth + 1;
+    child.inRootPane = this.inRootPane || (child.nativeRole === 'root pane' && Boolean(this.app.traits.rootPanesDrift));
     this.children.push(child);
     return child;
   }

@@ -47,6 +47,8 @@ export interface Traits {
   pageInPixels?: boolean;
   /** A window may have no extents, though what fills it has. */
   unmeasuredWindows?: boolean;
+  /** What is in a root pane may be reported away from its place. */
+  rootPanesDrift?: boolean;
 }
 
 const table = {
@@ -56,6 +58,7 @@ const table = {
     hitTest: 'geometry',
     itemsAreMenus: true,
     focusActivates: true,
+    rootPanesDrift: true,
   },
   gtk4: {
     coordinates: 'window',

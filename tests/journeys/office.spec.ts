@@ -29,6 +29,20 @@ test('Calc: enters figures and a formula, and saves them', { tag: '@full' }, asy
   );
 });
 
+test('Calc: the first click after the window has moved hits its cell', { tag: '@full' }, async ({ desktop }) => {
+  const calc = await desktop.launch('localc', { args: ['--norestore'], timeout: 60_000 });
+  const cell = (name) => calc.getByRole('cell', { name, exact: true });
+  await cell('C5').click();
+  await calc.keyboard.type('first\n');
+  await expect(cell('C5')).toHaveText('first');
+
+  await calc.window().restore();
+  await calc.window().move(40, 60);
+  await cell('B8').click();
+  await calc.keyboard.type('second\n');
+  await expect(cell('B8')).toHaveText('second');
+});
+
 test(
   'Calc: reads far cells of a long sheet, and still answers after a failed search',
   { tag: '@full' },
