@@ -8,16 +8,16 @@ const signature = Buffer.from('89504e470d0a1a0a', 'hex');
 const [trueColor, upFilter] = [2, 2];
 
 /**
- * Windows are mostly flat, so each row is stored as its difference from the one above and the result as runs: several
- * times faster than a general encoder, and about as small.
+ * Windows are mostly flat, so each row is stored as its difference from the one above. The fastest level of
+ * compression then does nearly as well as any.
  */
-export const asRuns = { level: 1, strategy: constants.Z_RLE };
+export const fastest = { level: constants.Z_BEST_SPEED };
 
 /** Encodes a frame, compressing off the event loop. */
 export async function encodePng(frame: Frame): Promise<Buffer> {
   const rows = Buffer.alloc(strideOf(frame) * frame.height);
   filterRows(frame, 0, frame.height, rows);
-  return assemblePng(frame, dataChunk(await compress(rows, { ...asRuns, chunkSize: 256 * 1024 })));
+  return assemblePng(frame, dataChunk(await compress(rows, { ...fastest, chunkSize: 256 * 1024 })));
 }
 
 export function strideOf({ width }: Size): number {

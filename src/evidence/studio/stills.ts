@@ -1,5 +1,5 @@
 import { constants, deflateSync } from 'node:zlib';
-import { assemblePng, asRuns, dataChunk, filterRows, strideOf } from '../../contract/png';
+import { assemblePng, fastest, dataChunk, filterRows, strideOf } from '../../contract/png';
 import type { Band, Canvas } from './canvas';
 
 const adlerModulus = 65_521;
@@ -43,7 +43,7 @@ export class Stills {
     const rows = this.#rows.subarray(0, strideOf(this.#canvas) * (bottom - top)).fill(0);
     filterRows(this.#canvas, top, bottom, rows);
     // A flush leaves the stream open, and ends on a whole byte: such pieces can be joined.
-    const stream = deflateSync(rows, { ...asRuns, memLevel: 5, chunkSize: 2048, finishFlush: constants.Z_SYNC_FLUSH });
+    const stream = deflateSync(rows, { ...fastest, memLevel: 5, chunkSize: 2048, finishFlush: constants.Z_SYNC_FLUSH });
     let [low, high] = [1, 0];
     for (let at = 0; at < rows.length;) {
       // The longest run in which the sums stay small integers.

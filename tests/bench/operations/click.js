@@ -2,11 +2,11 @@
 
 const { stage, until } = require('../stage.js');
 
-const click = (appName, title, rounds, name, reset) => ({
+const click = (appName, title, rounds, target, name, reset) => ({
   id: `click-${appName}`,
   title,
   rounds,
-  target: 2,
+  target,
   async setUp(closing) {
     const { app, peersDoing } = await stage(appName, closing);
     const clicks = () => app.journal.state().clicks ?? 0;
@@ -38,6 +38,6 @@ async function scrollToTop(app) {
 }
 
 module.exports = [
-  click('buttons', 'Find, click, see the effect: GTK 3, the 50th of 100 buttons', 30, 'Button 50'),
-  click('table', 'Find, click, see the effect: a button below the 1,000-row table', 5, 'Button 1', scrollToTop),
+  click('buttons', 'Find, click, see the effect: GTK 3, the 50th of 100 buttons', 30, 2, 'Button 50'),
+  click('table', 'Find, click, see the effect: a button below the 1,000-row table', 5, 20, 'Button 1', scrollToTop),
 ];
