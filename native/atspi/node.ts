@@ -105,6 +105,11 @@ export class Node implements AxNode {
         : undefined;
   }
 
+  /** GTK 4 gives the class in place of a missing name, to a menu button and again to the toggle inside it. */
+  get namelessMenuButton(): boolean {
+    return !this.name && this.nativeName === 'GtkMenuButton' && this.parent?.nativeName !== this.nativeName;
+  }
+
   get inline(): boolean {
     return /^(static|link|subscript|superscript|mark)$/.test(this.nativeRole);
   }

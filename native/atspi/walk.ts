@@ -129,7 +129,7 @@ export class Walk {
     if (claimed && claimed.length === count && node.parent) {
       const ordered = claimed.toSorted((a, b) => a[3] - b[3]);
       // GTK 4 puts page objects there that are not widgets, and that its tree does not have.
-      if (ordered.every((item, index) => item[3] === index && item[6] !== 'GtkStackPage'))
+      if (ordered.every((item, index) => item[3] === index && item[5].includes('org.a11y.atspi.Component')))
         return ordered.map((item) => item[0]);
     }
     return this.#askChildren(node);

@@ -94,6 +94,8 @@ export interface AxNode extends Partial<Details> {
   readonly row?: number | undefined;
   /** Set on what its toolkit calls a file chooser: how a path that is typed into it gets accepted. */
   readonly fileChooser?: 'button' | 'enter' | undefined;
+  /** The toolkit says that it opens a menu, though no name does. */
+  readonly namelessMenuButton?: boolean;
   /** The window or popup that shows it. */
   readonly surface: WindowInfo | undefined;
   readonly handling?: Handling;

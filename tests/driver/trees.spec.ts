@@ -162,3 +162,18 @@ test('Chromium behind a script shows its page, or the error names the missing sw
     /--force-renderer-accessibility/,
   );
 });
+
+test('a GTK 4 stack shows its page after all were visited, and a nameless menu button opens', async ({ desktop }) => {
+  const app = await desktop.launch('gtk4-widget-factory');
+  const boxes = app.getByRole('checkbox', { name: 'checkbutton' });
+  for (const [name, count] of [
+    ['Page 2', 0],
+    ['Page 3', 0],
+    ['Page 1', 6],
+  ]) {
+    await app.getByRole('tab', { name, exact: true }).click();
+    await expect(boxes).toHaveCount(count);
+  }
+  await app.menu('About Widget Factory');
+  await expect(app.window({ title: /^About/ })).toBeVisible();
+});

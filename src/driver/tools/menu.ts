@@ -68,22 +68,26 @@ class Trip {
     let nodes: AxNode[] = [];
     const tops = (): AxNode[] => nodes.filter((node) => isItem(node) && inMenuBar(node));
     const buttons = (): AxNode[] => nodes.filter(({ role, name }) => role === 'button' && name !== '');
+    const openers = (): AxNode[] => [
+      ...buttons().filter(({ name }) => menuButton.test(name)),
+      ...nodes.filter(({ namelessMenuButton }) => namelessMenuButton),
+    ];
     const found = await this.#call.backend.changes.until(this.#call.progress.within(openMs), async () => {
       nodes = await this.#visible();
       const open = nodes.filter((node) => isItem(node) && !inMenuBar(node));
-      const openers = buttons().filter(({ name }) => menuButton.test(name));
       return (
-        [open, tops(), openers].find((items) => named(items, label).length > 0) ?? (openers.length > 0 ? [] : undefined)
+        [open, tops(), openers()].find((items) => named(items, label).length > 0) ??
+        (openers().length > 0 ? [] : undefined)
       );
     });
     this.#before = new Set(nodes.filter(({ surface }) => surface?.kind !== 'popup').map(({ ref }) => ref));
     if (found?.length) return found;
     // Any button may open a menu, if the path starts with its name. One that does not is never clicked on a guess.
     const seen = tops();
-    for (const opener of buttons().filter(({ name, states }) => menuButton.test(name) && states.enabled)) {
+    for (const opener of openers().filter(({ states }) => states.enabled)) {
       const items = await this.#open(opener, label);
       if (named(items, label).length > 0) return items;
-      seen.push(opener, ...items);
+      seen.push(...(opener.name ? [opener] : []), ...items);
       await this.retreat();
     }
     return named(buttons(), label).some(({ states }) => states.expanded !== undefined || states.checked !== undefined)
