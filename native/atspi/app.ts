@@ -39,6 +39,8 @@ export class App {
   readonly lastShown: string[] = [];
   /** Windows that have said that they were created. Electron's GTK dialogs are in no tree, and are found only so. */
   readonly announcedWindows = new Set<string>();
+  /** Rows of GTK 4 lists whose parts have been listed once. */
+  readonly publishedRows = new Set<string>();
   #gtk: App | undefined;
   /** How many nodes its last whole reading had. */
   size = 0;

@@ -1,9 +1,12 @@
 import { ancestorsOf } from '../../src/contract/accessibility';
 import { areaOf, center, intersect, sameRect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
+import { orNothing } from './app';
 import { makesItemsOnDemand } from './items';
 import type { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
+
+const [deepestInRow, mostRowsKept] = [8, 4096];
 
 /** Sets `visible` on nodes whose parents have theirs set. It makes calls only where the states leave it open. */
 export async function assignVisibility(nodes: Node[], progress: Progress): Promise<void> {
@@ -74,8 +77,21 @@ async function hideFormerPages(parent: Node, progress: Progress): Promise<void> 
       !page.nativeName.includes('Popover') &&
       sized.some((other) => overlap(page, other) || overlap(other, page)),
   );
+  if (parent.nativeRole === 'list') await Promise.all(pages.map((row) => publish(row, progress)));
   const mapped = await Promise.all(pages.map((page) => isMapped(page, progress)));
   if (mapped.includes(true)) pages.forEach((page, index) => (page.visible = mapped[index]! || !page.is('sensitive')));
+}
+
+/** GTK 4 finds nothing at a point, too, if what lies there has never been listed. */
+async function publish({ app, path }: Node, progress: Progress): Promise<void> {
+  if (app.publishedRows.has(path)) return;
+  const list = async (parent: string, depth: number): Promise<unknown> => {
+    const children = await app.call<Reference[]>(progress, parent, 'Accessible', 'GetChildren').catch(orNothing);
+    return depth < deepestInRow && Promise.all((children ?? []).map(([, child]) => list(child, depth + 1)));
+  };
+  await list(path, 0);
+  if (app.publishedRows.size >= mostRowsKept) app.publishedRows.clear();
+  app.publishedRows.add(path);
 }
 
 async function isMapped(page: Node, progress: Progress): Promise<boolean> {

@@ -33,6 +33,12 @@ interface View {
   bar: AxNode | undefined;
 }
 
+/** Rows may all hold a button of one name. Only a pair of neighbours that occurs once says which rows are in view. */
+function landmarksOf({ names }: View): string[] {
+  const pairs = names.slice(1).map((name, index) => `${names[index]}\n${name}`);
+  return pairs.filter((pair) => pairs.indexOf(pair) === pairs.lastIndexOf(pair));
+}
+
 /** A search of a pane whose rows exist only while they are in or near its view. */
 export class ListHunt {
   #view!: View;
@@ -80,9 +86,9 @@ export class ListHunt {
       stride = Math.min(stride * 4, mostNotches);
     // The stride grows while two views in a row still share rows, and is taken back as soon as they share none.
     for (let stride = 2; !done() && !this.deadline.expired;) {
-      const before = new Set(this.#view.names);
+      const before = landmarksOf(this.#view);
       if (!(await this.#turn(stride))) break;
-      const shared = this.#view.names.filter((name) => before.has(name)).length / before.size;
+      const shared = landmarksOf(this.#view).filter((mark) => before.includes(mark)).length / before.length;
       if (shared === 0 && stride > 1 && !done()) await this.#turn(-stride);
       stride = shared === 0 ? Math.ceil(stride / 2) : shared > 0.6 ? stride * 2 : shared > 0.25 ? stride + 1 : stride;
     }
