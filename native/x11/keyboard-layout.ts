@@ -7,7 +7,7 @@ import { coreKeyboard, typeOf } from './protocol';
 import { changeKeyboardMapping, selectKeyboardEvents } from './requests';
 import type { X11Windows } from './windows';
 
-const acknowledgeMs = 5000;
+const [acknowledgeMs, noticeMs] = [5000, 1000];
 
 /**
  * The keymap, and the lending of its spare keycodes to symbols that it lacks. An app looks a key up when it reads the
@@ -69,6 +69,9 @@ export class KeyboardLayout {
     loan.keycodes = new Map(keysyms.map((keysym, index) => [keysym, spare[index]!]));
     for (const keycode of loan.keycodes.values()) loan.touched.add(keycode);
     await remap(connections, [...loan.keycodes]);
+    // Xlib forgets changes that come while it fetches an earlier one, until the app has handled their events. Tk looks a
+    // key up as soon as it arrives, ahead of those.
+    await this.#windows.acknowledge(reader, progress.renewed(noticeMs));
   }
 
   async giveBack(progress: Progress): Promise<void> {

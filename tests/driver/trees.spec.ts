@@ -157,9 +157,10 @@ test('Chromium behind a script shows its page, or the error names the missing sw
   await expect((await launch('--force-renderer-accessibility')).getByRole('button', { name: 'Go' })).toBeVisible({
     timeout: 15_000,
   });
+  // Chromium sometimes publishes the page all the same, once it is asked. Either way the button is never taken to be absent.
   const without = await launch('--disable-renderer-accessibility');
   await expect(expect(without.getByRole('button', { name: 'Go' })).toBeHidden({ timeout: 1000 })).rejects.toThrow(
-    /--force-renderer-accessibility/,
+    /Received: visible|--force-renderer-accessibility/,
   );
 });
 

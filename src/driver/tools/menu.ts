@@ -3,6 +3,7 @@ import { ancestorsOf, type AxNode, flatten } from '../../contract/accessibility'
 import { actionResult } from '../../contract/records';
 import { isRefusal, Refusal } from '../../contract/refusal';
 import { aimAtWindow } from '../aim';
+import type { App } from '../apps';
 import type { Call, DeliveryMode } from '../call';
 import { sendInput } from '../dispatch';
 import { assertNotBlocked } from '../live-element';
@@ -13,6 +14,9 @@ import { argumentsOf, defineTool, deliveryArgument, windowArguments } from '../t
 import { gapIn, readTree, wholeTree } from '../trees';
 
 const openMs = 2000;
+/** Chromium ignores a click on a menu's button for 100 ms after that menu has closed, which itself takes a moment. */
+const [deafMs, closingMs] = [120, 500];
+const lastTrips = new WeakMap<App, number>();
 const menuButton = /menu|menü|hamburger|more (options|actions)|^(more|options|customi[sz]e.*)$/i;
 
 function isItem({ role, alias }: AxNode): boolean {
@@ -38,6 +42,10 @@ class Trip {
   }
 
   async follow(path: string[]): Promise<void> {
+    if (performance.now() - (lastTrips.get(this.#target.app) ?? -Infinity) < closingMs) {
+      await this.#call.catchUp(this.#target.app);
+      await this.#call.progress.pause(deafMs);
+    }
     let items = await this.#start(path[0]!);
     for (const [index, label] of path.entries()) {
       const matches = named(items, label);
@@ -170,6 +178,8 @@ export const menuTools = {
           ...error.details,
           final: opened || error.code === 'option_not_found',
         });
+      } finally {
+        lastTrips.set(target.app, performance.now());
       }
       return call.done();
     },
