@@ -25,16 +25,21 @@ function isPattern({ pattern, flags }: { pattern: string; flags?: string | undef
   }
 }
 
-export const roleStep = z.strictObject({
-  by: z.literal('role'),
-  role: z.enum(roles),
-  name: textMatch.optional(),
+/** The states that an element of a role can be asked for by. */
+export const roleStates = {
   checked: z.boolean().optional(),
   disabled: z.boolean().optional(),
   expanded: z.boolean().optional(),
   pressed: z.boolean().optional(),
   selected: z.boolean().optional(),
   level: z.int().optional(),
+};
+
+export const roleStep = z.strictObject({
+  by: z.literal('role'),
+  role: z.enum(roles),
+  name: textMatch.optional(),
+  ...roleStates,
   include_hidden: z.boolean().optional(),
 });
 

@@ -1,7 +1,7 @@
 // The options of the public methods, checked at run time too: a misspelt one must not pass for a default.
 import { z } from 'zod';
 import { roles } from '../contract/roles';
-import { type imageOptions, textLanguage } from '../contract/selector';
+import { type imageOptions, roleStates, textLanguage } from '../contract/selector';
 
 const point = z.strictObject({ x: z.number(), y: z.number() });
 const duration = z.number().min(0);
@@ -88,12 +88,7 @@ export const roleName = z.enum(roles);
 export const roleOptions = textOptions.extend({
   /** The accessible name, or a part of it in any case. */
   name: text.optional(),
-  checked: z.boolean().optional(),
-  disabled: z.boolean().optional(),
-  expanded: z.boolean().optional(),
-  pressed: z.boolean().optional(),
-  selected: z.boolean().optional(),
-  level: z.int().optional(),
+  ...roleStates,
   /** Also finds what is not laid out, such as the items of a closed menu. */
   includeHidden: z.boolean().optional(),
 });
