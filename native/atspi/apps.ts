@@ -60,10 +60,10 @@ export class Apps {
       throw error;
     });
     const names = [...new Set(children.map(([name]) => name))];
-    return Promise.all(names.map(async (name) => ({ app: this.named(name), pid: await this.#pidOf(name) })));
+    return Promise.all(names.map(async (name) => ({ app: this.named(name), pid: await this.pidOf(name) })));
   }
 
-  #pidOf(name: string): Promise<number | undefined> {
+  pidOf(name: string): Promise<number | undefined> {
     if (!this.#pids.has(name)) {
       const reply = askService<[number]>(this.#bus, daemon, daemon.bus, 'GetConnectionUnixProcessID', 's', name);
       // It fails for an app that has just left.

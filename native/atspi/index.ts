@@ -20,6 +20,7 @@ import { loadActions, loaders } from './details';
 import { obstacleAt } from './hit-test';
 import { reread, withView } from './live';
 import type { Node } from './node';
+import { PageProcesses } from './page-processes';
 import { rootPath } from './protocol';
 import { Scrolling } from './scrolling';
 import { askService, busUnavailable } from './session';
@@ -29,12 +30,14 @@ import { TreeReader } from './tree';
 export class AtspiBackend implements AccessibilityBackend {
   readonly #bus: Bus;
   readonly #apps: Apps;
+  readonly #pages: PageProcesses;
   readonly #trees: TreeReader;
   readonly #scrolling: Scrolling;
 
   constructor(bus: Bus, changes: Changes) {
     this.#bus = bus;
     this.#apps = new Apps(bus);
+    this.#pages = new PageProcesses(this.#apps);
     this.#trees = new TreeReader(this.#apps);
     this.#scrolling = new Scrolling(this.#apps, changes);
     bus.onSignal = (message) => {
@@ -70,6 +73,14 @@ export class AtspiBackend implements AccessibilityBackend {
   async tree(windows: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress): Promise<AxTree> {
     if (this.#bus.closed) throw busUnavailable('it has gone away');
     return this.#trees.read(windows, all, options, progress, () => silence(windows[0]));
+  }
+
+  reachPage({ pid }: WindowInfo, progress: Progress): Promise<boolean> {
+    const reached = this.#pages.reach(pid, progress).catch((error: unknown) => {
+      if (!isOutage(error)) throw error;
+      return false;
+    });
+    return progress.race(reached, () => false);
   }
 
   async load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void> {
@@ -183,6 +194,7 @@ export class AtspiBackend implements AccessibilityBackend {
   #note({ member, sender, path, body }: Message): void {
     if (member !== 'NameOwnerChanged') this.#apps.named(sender!).lastHitTest = undefined;
     if (member === 'NameOwnerChanged') {
+      this.#pages.noteName(String(body?.[0]), body?.[2] !== '');
       if (body?.[2] === '') this.#apps.forget(String(body[0]));
     } else if (member === 'Create' || member === 'Destroy') {
       this.#apps.named(sender!).announcedWindows[member === 'Create' ? 'add' : 'delete'](path!);

@@ -6,6 +6,7 @@ export function withTk(rest: AccessibilityBackend, tk: TkBackend): Accessibility
   const of = (node: AxNode): AccessibilityBackend => (tk.made(node) ? tk : rest);
   return {
     probe: (progress) => rest.probe(progress),
+    reachPage: rest.reachPage?.bind(rest),
 
     async tree(windows, all, options, progress) {
       const own = await tk.claim(windows);

@@ -14,6 +14,8 @@ export class App {
   readonly lock = new Lock();
   /** The window that got input which the app may not have read yet. */
   unread: WindowInfo | undefined;
+  /** How many events that input had. */
+  unreadEvents = 0;
   walked = false;
   hasShownWindow = false;
   /** The process that showed the first window; until then, the one that was started. */

@@ -11,6 +11,8 @@ import type { Driver } from './driver';
 import { Observations } from './observations';
 
 const stepMs = 5000;
+/** A page that shows an alert answers nothing until that is closed. */
+const pageMs = 2000;
 
 export type DeliveryMode = 'auto' | Delivery;
 
@@ -111,8 +113,13 @@ export class Call {
   async catchUp(app: App, window = app.unread): Promise<void> {
     // In the middle of a drag, some toolkits answer nothing.
     if (!window || this.client.held.buttons.size > 0) return;
-    if ((await this.backend.windows.acknowledge(window, this.progress)) === 'late') throw notResponding(app);
+    // WebKit queues keys and pointer events apart, so one kind can overtake the other. Each exchange with its page, and
+    // then with its window, takes at least one event off those queues.
+    do {
+      if ((await this.backend.windows.acknowledge(window, this.progress)) === 'late') throw notResponding(app);
+    } while (app.unreadEvents-- > 0 && (await this.accessibility.reachPage?.(window, this.progress.within(pageMs))));
     app.unread = undefined;
+    app.unreadEvents = 0;
   }
 
   /** Runs `job` in the app's turn. */

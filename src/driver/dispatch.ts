@@ -109,7 +109,7 @@ async function deliver(
     const targets = spots.flatMap(({ target }) => scene.find(target?.window.id) ?? []);
     const gesture = await backend.input.begin({ delivery, targets, covers: [...new Set(covers)] }, call.progress);
     const hands = new Hands(call, gesture, delivery, window);
-    undo.add(() => noteInput(call, scene, spots, delivery));
+    undo.add(() => noteInput(call, scene, spots, hands));
     undo.add(() => gesture.finish());
     undo.add(() => gesture.flush());
     undo.add(() => hands.release());
@@ -197,11 +197,13 @@ async function checkWayIsClear(
 }
 
 /** Remembers who has input to catch up with, and what is still held. */
-function noteInput({ client }: Call, scene: Scene, spots: Spot[], delivery: Delivery): void {
+function noteInput({ client }: Call, scene: Scene, spots: Spot[], { delivery, events }: Hands): void {
   for (const { target, point } of spots) {
     const window = target?.window ?? (point ? scene.at(point) : scene.active);
     if (!window) continue;
-    (target?.app ?? scene.appOf(window)).unread = window;
+    const app = target?.app ?? scene.appOf(window);
+    app.unread = window;
+    app.unreadEvents += events;
     const snapshot = client.observations.latestOf(window.id);
     if (snapshot) client.actedOn.add(snapshot);
   }

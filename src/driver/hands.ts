@@ -9,6 +9,7 @@ const betweenClicksMs = 2;
 
 /** The only code that makes input events. It keeps count of what went out, and of what is still down. */
 export class Hands {
+  events = 0;
   readonly #call: Call;
   readonly #gesture: Gesture;
   /** The window that the keys are meant for. */
@@ -168,6 +169,7 @@ export class Hands {
   /** From the first event until the desktop has confirmed the last, what arrived is not known. */
   #emit(): Gesture {
     const { outcome } = this.#call;
+    this.events++;
     outcome.sent = 'unknown';
     if (outcome.route === 'none') outcome.route = 'input';
     outcome.delivery = this.delivery;

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'deskwright';
+import { descendantsOf } from '#native/linux/procfs';
 import { eventsOf, lane, launchFixture, middleOf, toolkits } from '../support/fixture-apps';
 import { keymapOf, lockGroup, locksOf, person } from '../support/person';
 
@@ -129,3 +131,19 @@ test('refuses text outside the layout for an app that cannot acknowledge it, bef
   await expect.poll(() => app.stdout()).toContain('KeyRelease');
   expect(app.stdout().match(/keysym 0x\w+, \w+/g)).toEqual(['keysym 0x7a, z', 'keysym 0x7a, z']);
 });
+
+test(
+  'a key does not overtake the click before it while a WebKit page is busy',
+  { tag: '@full' },
+  async ({ desktop }) => {
+    const app = await launchFixture(desktop, 'webkit');
+    const page = descendantsOf(app.pid).find(({ pid }) =>
+      readFileSync(`/proc/${pid}/comm`, 'utf8').startsWith('WebKitWeb'),
+    );
+    process.kill(page.pid, 'SIGSTOP');
+    await app.window().mouse.click(...middleOf(app, 'text-field'));
+    setTimeout(() => process.kill(page.pid, 'SIGCONT'), 200);
+    await app.keyboard.press('Enter');
+    await expect(app.journal).toHaveState({ submits: 1 });
+  },
+);

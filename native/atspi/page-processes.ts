@@ -1,0 +1,36 @@
+import type { Progress } from '../../src/contract/progress';
+import { descendsFrom } from '../linux/procfs';
+import { orNothing } from './app';
+import type { Apps } from './apps';
+import type { CacheItem } from './protocol';
+
+/** WebKit's web processes, known by the names that they take on the bus. */
+export class PageProcesses {
+  readonly #apps: Apps;
+  /** An object of each, once one is known. Only a call to an object waits for the thread that runs the page. */
+  readonly #objects = new Map<string, string | undefined>();
+
+  constructor(apps: Apps) {
+    this.#apps = apps;
+  }
+
+  noteName(name: string, owned: boolean): void {
+    if (owned && name.includes('.WebProcess')) this.#objects.set(name, undefined);
+    else this.#objects.delete(name);
+  }
+
+  /** Waits for an answer from each that works for process `pid`. Gives whether there is any. */
+  async reach(pid: number, progress: Progress): Promise<boolean> {
+    const reached = Array.from(this.#objects, async ([name, path]) => {
+      if (!descendsFrom((await this.#apps.pidOf(name)) ?? 0, pid)) return false;
+      const app = this.#apps.named(name);
+      if (path && (await app.call(progress, path, 'Accessible', 'GetRole').catch(orNothing)) !== undefined) return true;
+      const items = await app
+        .call<CacheItem[]>(progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems')
+        .catch(orNothing);
+      if (this.#objects.has(name)) this.#objects.set(name, items?.[0]?.[0][1]);
+      return true;
+    });
+    return (await Promise.all(reached)).includes(true);
+  }
+}
