@@ -12,7 +12,7 @@ import { type AttemptRecord, casesFolder, runFiles } from '../src/contract/run';
 import { diagnose } from '../src/desktop/doctor';
 import { explainFailedWrite, writeJson } from '../src/evidence/records';
 import { type Case, RunDirectory } from '../src/evidence/run/directory';
-import { brokenEnvironmentOf, casesOf, outcomeOf, statusOf, textOf } from './cases';
+import { brokenEnvironmentOf, casesOf, driverOf, outcomeOf, statusOf, textOf } from './cases';
 import { collect } from './collect';
 
 interface Options {
@@ -53,7 +53,7 @@ class EvidenceReporter implements Reporter {
 
   onTestEnd(test: TestCase, result: TestResult): void {
     // Playwright calls a test that it never reached skipped. A lane has no skips, so there it is left as not run.
-    if (result.status === 'skipped' && this.#options.laneDirectory !== undefined) return;
+    if (result.status === 'skipped' && !driverOf(result) && this.#options.laneDirectory !== undefined) return;
     this.#save((run) => {
       const own = this.#cases.get(test)!;
       const folder = join(casesFolder, own.case_id, `attempt-${result.retry + 1}`);
@@ -72,6 +72,7 @@ class EvidenceReporter implements Reporter {
       const outcome = outcomeOf(result, attempt);
       run.record({
         ...own,
+        driver: driverOf(result),
         test_status,
         ...outcome,
         duration_ms: result.duration,
@@ -79,7 +80,7 @@ class EvidenceReporter implements Reporter {
         evidence: attempt.folder,
         attempts,
       });
-      const line = `[${this.#attempts.size}/${this.#cases.size}] ${test_status} ${own.case_id} (${(result.duration / 1000).toFixed(1)} s)`;
+      const line = `[${this.#attempts.size}/${this.#cases.size}] ${outcome.inexpressible ? 'cannot express' : test_status} ${own.case_id} (${(result.duration / 1000).toFixed(1)} s)`;
       run.log(test_status === 'fail' ? `${line}\n${error ?? ''}` : line);
     });
   }

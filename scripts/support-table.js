@@ -6,7 +6,8 @@ const path = require('node:path');
 const { runSeal } = require('../dist/src/contract/run.js');
 const { readRecords } = require('../dist/src/evidence/records.js');
 const { checkRun } = require('../dist/src/evidence/run/check.js');
-const { countsTable, table } = require('../dist/src/evidence/run/summary.js');
+const { table } = require('../dist/src/evidence/run/markdown.js');
+const { countsTable } = require('../dist/src/evidence/run/summary.js');
 const { matrix } = require('../dist/src/runner/cells/matrix.js');
 const { root } = require('./run.js');
 

@@ -1,4 +1,5 @@
 export type { Violation } from './contract/desktop';
+export type { DriverChoice } from './contract/driver-choice';
 export type { Point, Rect, Size } from './contract/geometry';
 export type { Exit } from './contract/processes';
 export type { ActionResult, ElementRecord, RefusalResult, ToolResult, WindowRecord } from './contract/records';
@@ -18,6 +19,7 @@ export type { Driver } from './locators/typed-driver';
 export type { Window } from './locators/window';
 export type { Journal, JournalEvent } from './oracles/journal';
 export { OracleViolation, type Sentinel } from './oracles/sentinel';
+export type { DriverModule } from './server/drivers/module-host';
 export { cell, type CellBody, type CellContext } from './runner/cells/cell';
 export type { CellDeclaration } from './runner/cells/declaration';
 export type { Target } from './runner/cells/targets';

@@ -1,6 +1,8 @@
+import type { AccessibilityBackend } from '../../src/contract/accessibility';
 import type { Changes } from '../../src/contract/changes';
 import type { Undo } from '../../src/contract/undo';
 import { TkBackend } from '../tk';
+import { withTk } from '../tk/router';
 import { X11Capture } from './capture';
 import { X11Clipboard } from './clipboard';
 import { XConnection } from './connection';
@@ -9,13 +11,11 @@ import { changeProperty } from './requests';
 import { X11Windows } from './windows';
 
 export interface X11Backends {
-  windows: X11Windows;
-  input: X11Input;
-  capture: X11Capture;
-  clipboard: X11Clipboard;
-  tk: TkBackend;
+  backend: { windows: X11Windows; input: X11Input; capture: X11Capture; clipboard: X11Clipboard };
+  /** Adds Tk's widgets, which are read through the display. */
+  complete(accessibility: AccessibilityBackend): AccessibilityBackend;
   /** Names the accessibility bus on the root window, as a desktop session does. Qt 5 joins no bus that is not. */
-  publishAccessibilityBus(address: string): Promise<void>;
+  announceBus(address: string): Promise<void>;
 }
 
 /** Connects to a display. `closing` gets the steps that disconnect. */
@@ -31,11 +31,12 @@ export async function connectX11(host: InputHost, changes: Changes, closing: Und
   closing.add(() => capture.close());
   const input = await X11Input.open(x, windows, host);
   closing.add(() => input.close());
-  const publishAccessibilityBus = (address: string): Promise<void> => {
+  const announceBus = (address: string): Promise<void> => {
     const data = Buffer.from(address);
     x.send(changeProperty, 0, x.root, x.atoms.AT_SPI_BUS, x.atoms.STRING, 8, data.length, data);
     return x.sync();
   };
   const tk = new TkBackend(x, changes);
-  return { windows, input, capture, tk, clipboard: new X11Clipboard(await open()), publishAccessibilityBus };
+  const backend = { windows, input, capture, clipboard: new X11Clipboard(await open()) };
+  return { backend, complete: (accessibility) => withTk(accessibility, tk), announceBus };
 }

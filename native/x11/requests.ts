@@ -36,6 +36,8 @@ export const createWindow = core(
 );
 export const destroyWindow = core('destroy_window', 'u32 window');
 export const sendEvent = core('send_event', 'u8 propagate, u32 destination, u32 mask, list event');
+export const grabServer = core('grab_server');
+export const ungrabServer = core('ungrab_server');
 export const getInputFocus = core('get_input_focus');
 export const queryPointer = core('query_pointer', 'u32 window');
 export const queryKeymap = core('query_keymap');
@@ -87,6 +89,7 @@ export const getImage = shm(
 
 const xi = requestsOf('libxcb-xinput.so.0', 'xcb_input_xi_');
 export const inputVersion = xi('query_version', 'u16 major, u16 minor');
+export const queryDevicePointer = xi('query_pointer', 'u32 window, u16 device');
 export const queryDevice = xi('query_device', 'u16 device');
 export const changeHierarchy = xi('change_hierarchy', 'u8 count, list changes');
 export const setClientPointer = xi('set_client_pointer', 'u32 window, u16 device');

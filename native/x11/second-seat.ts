@@ -10,16 +10,50 @@ export async function openSecondSeat(address: DisplayAddress): Promise<{ seat: S
   const x = await XConnection.open(address);
   try {
     await Promise.all([x.ask(request.inputVersion, 2, 2), x.ask(request.useKeyboardExtension, 1, 0)]);
+    const window = createHiddenWindow(x);
+    const name = await claimSeat(x, window);
     // Chromium takes keys only from the master keyboard that was added last.
-    const { keyboard: placeholder } = await masterPair(x, 'Deskwright placeholder');
-    const { pointer, keyboard } = await masterPair(x, 'Deskwright');
-    x.send(request.setClientPointer, createHiddenWindow(x), pointer);
-    await x.sync();
-    return { seat: new Seat(x, pointer, keyboard), placeholder };
+    const { keyboard: placeholder } = await masterPair(x, `${name} placeholder`);
+    const { pointer, keyboard } = await masterPair(x, name);
+    x.send(request.setClientPointer, window, pointer);
+    const seat = new Seat(x, pointer, keyboard);
+    await releaseEverything(seat);
+    return { seat, placeholder };
   } catch (error) {
     x.close();
     throw error;
   }
+}
+
+/** The name of the first seat that no live driver has. A selection marks it, since that goes with its owner's connection. */
+async function claimSeat(x: XConnection, window: number): Promise<string> {
+  x.send(request.grabServer);
+  try {
+    for (let number = 1; ; number++) {
+      const name = `Deskwright ${number}`;
+      const atom = (await x.ask(request.internAtom, 0, name.length, Buffer.from(name))).readUInt32LE(8);
+      if ((await x.ask(request.getSelectionOwner, atom)).readUInt32LE(8) !== 0) continue;
+      x.send(request.setSelectionOwner, window, atom, 0);
+      return name;
+    }
+  } finally {
+    x.send(request.ungrabServer);
+  }
+}
+
+/** A driver that died may have left keys and buttons down. */
+async function releaseEverything(seat: Seat): Promise<void> {
+  const { x, pointer } = seat;
+  const [keys, buttons] = await Promise.all([
+    x.ask(request.queryKeymap),
+    x.ask(request.queryDevicePointer, x.root, pointer),
+  ]);
+  const isSet = (bits: Buffer, bit: number): boolean => Boolean((bits[bit >> 3] ?? 0) & (1 << (bit & 7)));
+  for (let number = 1; number < 256; number++) {
+    if (isSet(keys.subarray(8), number)) seat.key(number, false);
+    if (isSet(buttons.subarray(56), number)) seat.button(number, false);
+  }
+  await seat.flush();
 }
 
 /** Finds or adds a pair. It lasts as long as the display: removing it crashes GTK apps that still have its events queued. */

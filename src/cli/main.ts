@@ -27,6 +27,11 @@ program
   .argument('[kind]', 'the kind of desktop', 'x11')
   .option('--grep <pattern>', 'run the cells whose ids match, in place of the short set')
   .option('--all', 'run the whole matrix')
+  .option(
+    '--driver <driver>',
+    'in-process, mcp, cua-driver, the command of an MCP server, or a module; repeat it to compare',
+    (driver: string, earlier: string[] = []) => [...earlier, driver],
+  )
   .option('--compositor', 'run with picom')
   .option('--require-electron', 'fail if Electron is not installed, in place of leaving its cells out')
   .option('--commit <hash>', 'fail unless this Deskwright was made from that commit')

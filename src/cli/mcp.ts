@@ -1,5 +1,5 @@
 import { Refusal } from '../contract/refusal';
-import { DaemonClient } from '../server/daemon-client';
+import { McpClient } from '../server/mcp-client';
 import { McpConnection } from '../server/mcp-connection';
 import { desktopOf, runServer, type ServingFlags } from './serving';
 
@@ -19,7 +19,7 @@ export async function mcp({ socket, transcript, ...flags }: ServingFlags): Promi
   await runServer('mcp', transcript, async ({ serving, closing, signalled }) => {
     const desktop = socket === undefined ? desktopOf(flags, serving) : undefined;
     closing.add(() => desktop?.stop());
-    const door = desktop?.open() ?? (await DaemonClient.connect(socket!, serving));
+    const door = desktop?.open() ?? (await McpClient.connect(socket!, serving));
     const connection = new McpConnection(door, process.stdin, process.stdout, serving);
     closing.add(() => connection.close());
     const left = new Promise((done) => process.stdin.once('end', () => setImmediate(done)))

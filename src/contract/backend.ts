@@ -141,6 +141,6 @@ export interface Backend {
   input: InputBackend;
   capture: CaptureBackend;
   clipboard: ClipboardBackend;
-  tray: TrayBackend;
-  notifications: NotificationBackend;
+  tray?: TrayBackend;
+  notifications?: NotificationBackend;
 }

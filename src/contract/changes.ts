@@ -32,6 +32,12 @@ export class Changes {
     await progress.race(changed, () => {}).finally(unsubscribe);
   }
 
+  /** `until`, for what no event tells of and is due at any moment. */
+  poll<T>(progress: Progress, attempt: () => Promise<T | undefined> | T | undefined): Promise<T | undefined> {
+    const looking = setInterval(this.notify, 2);
+    return this.until(progress, attempt).finally(() => clearInterval(looking));
+  }
+
   /**
    * The one retry loop: calls `attempt` now and after each change, until it gives something other than `undefined`.
    * Gives `undefined` if the deadline comes first.

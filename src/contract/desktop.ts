@@ -47,9 +47,12 @@ export interface Observer {
 
 /** A running desktop, of any kind. */
 export interface DesktopHost {
+  readonly settings: DesktopSettings;
   readonly backend: Backend;
   readonly launcher: Launcher;
   readonly home: string;
+  /** Only its user can enter it, and it goes with the desktop. */
+  readonly folder: string;
   /** The environment in which a program opens on this desktop. */
   readonly env: Readonly<Record<string, string>>;
   /** Where the desktop's apps publish their trees. */

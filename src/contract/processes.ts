@@ -23,6 +23,8 @@ export interface LaunchRequest {
   cwd: string | undefined;
   /** It is one of our own witnesses, such as the sentinel or the video encoder, not an app under test. */
   oracle?: boolean;
+  /** A Unix socket, whose connection is its standard input and output. */
+  socket?: string;
 }
 
 /** One launched command, and every process that descends from it. */
@@ -40,13 +42,24 @@ export interface Launch {
   /** How one of the launch's processes ended, where that is known. */
   exitOf(pid: number): Exit | undefined;
   owns(pid: number): boolean;
+  state(): LaunchState;
   /** Resolves once no process of the launch is left. */
   end(): Promise<void>;
+}
+
+/** A launch as data, for a driver in another process. */
+export interface LaunchState extends Pick<Launch, 'command' | 'oracle' | 'pid' | 'files' | 'exit' | 'ending'> {
+  /** Every process of the launch descends from this one. */
+  guardian: number;
+  processes: ProcessIdentity[];
+  exits: Record<number, Exit>;
 }
 
 export interface Launcher {
   readonly launches: readonly Launch[];
   launch(request: LaunchRequest): Promise<Launch>;
+  /** Calls `listener` when a launch is made, or one of its processes ends. Gives the function that ends this. */
+  onChange(listener: () => void): () => void;
   /** The pid with its start time, as a key for what is remembered about a process; `undefined` once it exits. */
   keyOf(pid: number): string | undefined;
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { innerPath, setting, version } from './evidence';
 import { refusalCodes } from './refusal';
+import { slugOf } from './text';
 
 export const runFiles = {
   launchLog: 'launch.log',
@@ -20,6 +21,7 @@ export const laneFiles = {
   busAddress: 'at-spi-address.txt',
   health: 'health_report.json',
   permissions: 'check_permissions.json',
+  daemon: 'daemon.json',
 } as const;
 
 /** Holds a folder for each case, with one for each attempt in it. */
@@ -29,11 +31,16 @@ export const casesFolder = 'cases';
 export const preflightFolder = 'preflight';
 
 /** How a test tells reporters about itself: annotations travel in a blob report. */
-export const annotations = { cell: 'cell', outcome: 'cell outcome', environment: 'environment error' } as const;
+export const annotations = {
+  cell: 'cell',
+  outcome: 'cell outcome',
+  driver: 'driver',
+  environment: 'environment error',
+} as const;
 
 export const expectation = z.union(
-  [z.literal('delivered'), z.strictObject({ refused: z.array(z.enum(refusalCodes)).min(1) })],
-  `expected 'delivered', or { refused: [...] } with some of: ${refusalCodes.join(', ')}`,
+  [z.enum(['delivered', 'observed']), z.strictObject({ refused: z.array(z.enum(refusalCodes)).min(1) })],
+  `expected 'delivered', 'observed', or { refused: [...] } with some of: ${refusalCodes.join(', ')}`,
 );
 
 /** What a cell declares. */
@@ -49,9 +56,11 @@ export const cellFacts = z.object({
 
 /** What a cell saw. */
 export const cellOutcome = z.object({
-  observed_behavior: z.enum(['delivered', 'refused', 'no_effect', 'error', 'not_run']),
+  observed_behavior: z.enum(['delivered', 'observed', 'refused', 'no_effect', 'error', 'not_run']),
   refusal_code: z.string().optional(),
   violated_oracles: z.array(z.string()).optional(),
+  inexpressible: z.string().optional().describe('What the cell asks that its outside driver has no way to be asked.'),
+  action_ms: z.number().optional().describe('How long the driver took over its actions.'),
 });
 
 const ofRun = { version, run_id: z.string() };
@@ -64,6 +73,7 @@ export const caseRecord = z.object({
   cell_id: z.string().describe('For an ordinary test, its case_id.'),
   title: z.string(),
   project: z.string(),
+  driver: z.string().optional().describe('Absent if the option was not set.'),
 });
 
 const testStatus = z.enum(['pass', 'fail', 'skip', 'environment_error']);
@@ -103,6 +113,22 @@ export const runSeal = z.object({
   errors: z.array(z.string()).describe('What went wrong outside any one test.'),
   files: z.record(innerPath, z.string()).describe('The digest of each file that belongs to no case.'),
 });
+
+/** `daemon.json`: the daemon that the preflight started. */
+export const daemonRecord = z.object({
+  pid: z.int(),
+  socket: z.string(),
+  type: z.literal('socket'),
+  owner: z.int(),
+  mode: z.literal('0600'),
+  version: z.string().describe("Deskwright's, as the daemon gave it."),
+  format_version: version,
+});
+
+/** The id of a cell's case. `project` is given where the run has cells in more than one. */
+export function caseIdOf(cell_id: string, project?: string): string {
+  return [cell_id.replace(/[^a-z\d-]/g, '-'), slugOf(project ?? '')].filter(Boolean).join('--');
+}
 
 export type Expectation = z.output<typeof expectation>;
 export type CellFacts = z.output<typeof cellFacts>;

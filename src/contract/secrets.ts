@@ -12,6 +12,10 @@ export class Secrets {
     return this.#values.size;
   }
 
+  get values(): string[] {
+    return [...this.#values];
+  }
+
   add(value: string): void {
     if (value.trim() === '' || this.#values.has(value)) return;
     this.#values.add(value);

@@ -30,3 +30,9 @@ export class Undo {
     }
   }
 }
+
+/** Lets both finish before it fails, so that neither opens something after the clean-up has run. */
+export async function allOrFirstFailure<A, B>(a: Promise<A>, b: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([a, b]);
+  return [await a, await b];
+}

@@ -13,7 +13,7 @@ const ofCallersDesktop = [
   /^(MOZ_ENABLE_WAYLAND|ELECTRON_OZONE_PLATFORM_HINT|NIXOS_OZONE_WL|SDL_VIDEO_?DRIVER|EGL_PLATFORM|SAL_USE_VCLPLUGIN)$/,
   /^(SSH_AUTH_SOCK|SSH_AGENT_PID|GPG_AGENT_INFO|NOTIFY_SOCKET|LANG|LANGUAGE|LC_\w+)$/,
   // Editors and the test runner set these for their own child processes.
-  /^(ELECTRON_RUN_AS_NODE|FORCE_COLOR|DEBUG_COLORS|DESKWRIGHT_JOURNAL)$/,
+  /^(ELECTRON_RUN_AS_NODE|FORCE_COLOR|DEBUG_COLORS|DESKWRIGHT_(JOURNAL|DESKTOP))$/,
 ];
 
 const accessibilityOn = {
@@ -45,4 +45,9 @@ export function privateEnvironment(folders: Folders, { desktopScale }: DesktopSe
     GIO_USE_VFS: 'local',
     GVFS_DISABLE_FUSE: '1',
   };
+}
+
+/** The desktop's own programs keep their files out of the app's HOME. */
+export function ownEnvironment(env: Record<string, string>, folders: Folders): Record<string, string> {
+  return { ...env, XDG_CACHE_HOME: folders.path('cache'), XDG_DATA_HOME: folders.path('data') };
 }

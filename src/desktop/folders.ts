@@ -16,8 +16,8 @@ export class Folders {
   readonly home: string;
   readonly xdg: Record<string, string>;
 
-  constructor() {
-    this.root = join(temporaryBase(), `deskwright-${randomBytes(6).toString('hex')}`);
+  constructor(parent = temporaryBase()) {
+    this.root = join(parent, `deskwright-${randomBytes(6).toString('hex')}`);
     this.home = this.path('home');
     this.xdg = {
       XDG_CONFIG_HOME: join(this.home, '.config'),

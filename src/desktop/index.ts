@@ -1,7 +1,94 @@
-import { type DesktopHost, type DesktopOptions, desktopOptions } from '../contract/desktop';
+import { Changes } from '../contract/changes';
+import { type DesktopHost, type DesktopOptions, desktopOptions, type DesktopSettings } from '../contract/desktop';
+import { allOrFirstFailure, Undo } from '../contract/undo';
 import { validate } from '../contract/validation';
-import { startX11Desktop } from './x11-desktop';
+import { Guardian } from '../process/guardian';
+import { type Buses, joinBuses, startBuses } from './buses';
+import { privateEnvironment } from './environment';
+import { Folders } from './folders';
+import type { Display, Kind, Parts } from './kind';
+import { ScopedLauncher } from './launcher';
+import { regionEnvironment } from './region';
+import { assertLinux, assertPresent } from './requirements';
+import { Services } from './services';
+import { desktopVariable, type SharedDesktop } from './sharing';
+import { x11Desktop } from './x11-desktop';
 
+const graceMs = 1000;
+
+const kinds: Record<DesktopSettings['desktopKind'], Kind> = { x11: x11Desktop };
+
+/** Resolves once each part of the desktop has answered. */
 export async function startDesktop(options: DesktopOptions = {}): Promise<DesktopHost> {
-  return startX11Desktop(validate(desktopOptions, options, 'desktop options'));
+  const settings = validate(desktopOptions, options, 'desktop options');
+  const kind = kinds[settings.desktopKind];
+  const closing = new Undo();
+  return closing.unlessFails(async () => {
+    assertLinux();
+    // A first guardian starts while the libraries load.
+    Guardian.prepare();
+    assertPresent(kind.requirements(settings));
+    const parts = partsOf(settings, new Folders(), closing);
+    const { folders, services, env } = parts;
+    services.open();
+    folders.create(settings.homeTemplate);
+    Object.assign(env, privateEnvironment(folders, settings), await regionEnvironment(settings, folders, services));
+    env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${folders.path('run/bus')}`;
+
+    const started = kind.start(parts);
+
+    const [display, buses] = await allOrFirstFailure(
+      started.then(() => kind.connect(parts)),
+      startBuses(parts, started),
+    );
+    await display.announceBus(buses.address);
+    Guardian.prepare();
+    return hostOf(parts, display, buses, new ScopedLauncher(folders, env, parts.changes));
+  });
+}
+
+/** Connects to a desktop that another process owns, and that this process was started on. */
+export function joinDesktop(shared: SharedDesktop): Promise<DesktopHost> {
+  const closing = new Undo();
+  return closing.unlessFails(async () => {
+    const { settings } = shared.read();
+    const parts = partsOf(settings, new Folders(shared.folder), closing);
+    const { [desktopVariable]: _file, ...env } = process.env;
+    Object.assign(parts.env, env);
+    parts.folders.write('desktop.log', '');
+    const [display, buses] = await allOrFirstFailure(kinds[settings.desktopKind].connect(parts), joinBuses(parts));
+    const launcher = new ScopedLauncher(parts.folders, parts.env, parts.changes, () => shared.launches());
+    return hostOf(parts, display, buses, launcher);
+  });
+}
+
+function partsOf(settings: DesktopSettings, folders: Folders, closing: Undo): Parts {
+  const changes = new Changes();
+  const services = new Services(folders, changes);
+  closing.add(() => services.end(graceMs));
+  return { settings, services, folders, env: {}, changes, closing };
+}
+
+function hostOf(parts: Parts, display: Display, buses: Buses, launcher: ScopedLauncher): DesktopHost {
+  const { settings, services, env, changes, closing } = parts;
+  closing.add(() => launcher.stop());
+  let stopped: Promise<void> | undefined;
+  return {
+    settings,
+    backend: { ...display.backend, ...buses.shell, accessibility: display.complete(buses.accessibility), changes },
+    launcher,
+    home: env.HOME!,
+    folder: parts.folders.root,
+    env: Object.freeze({ ...env }),
+    accessibilityAddress: buses.address,
+    logFile: services.logFile,
+    get processes() {
+      return [...services.processes, ...launcher.processes];
+    },
+    get fault() {
+      return stopped ? 'the desktop has been stopped' : services.fault;
+    },
+    observe: () => display.observe(),
+    stop: () => (stopped ??= closing.run()),
+  };
 }

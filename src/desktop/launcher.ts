@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { statusOf } from '../../native/linux/procfs';
-import type { Changes } from '../contract/changes';
-import type { Exit, Launch, Launcher, LaunchRequest, ProcessIdentity } from '../contract/processes';
+import { Changes } from '../contract/changes';
+import type { Exit, Launch, Launcher, LaunchRequest, LaunchState, ProcessIdentity } from '../contract/processes';
 import { messageOf, Refusal } from '../contract/refusal';
-import { Guardian } from '../process/guardian';
 import { ProcessScope } from '../process/scope';
 import type { Folders } from './folders';
 import { javaEnvironment } from './java';
@@ -15,25 +14,35 @@ const graceMs = 1000;
 
 /** Each launch has a scope of its own, so a process is known to be its own even if it detaches from its launcher. */
 export class ScopedLauncher implements Launcher {
-  readonly launches: Launch[] = [];
+  readonly #launches: Launch[] = [];
+  readonly #others: () => Launch[];
+  readonly #own = new Changes();
   readonly #scopes: ProcessScope[] = [];
   readonly #folders: Folders;
   readonly #env: Record<string, string>;
-  readonly #changes: Changes;
   #stopped = false;
 
-  constructor(folders: Folders, env: Record<string, string>, changes: Changes) {
+  /** `others` gives the launches that another process has made on the same desktop. */
+  constructor(folders: Folders, env: Record<string, string>, changes: Changes, others = (): Launch[] => []) {
     this.#folders = folders;
     this.#env = env;
-    this.#changes = changes;
-    Guardian.prepare();
+    this.#others = others;
+    this.#own.subscribe(changes.notify);
+  }
+
+  get launches(): Launch[] {
+    return [...this.#others(), ...this.#launches];
+  }
+
+  onChange(listener: () => void): () => void {
+    return this.#own.subscribe(listener);
   }
 
   get processes(): ProcessIdentity[] {
     return this.#scopes.flatMap((scope) => scope.processes);
   }
 
-  async launch({ command, args, env: extra, cwd = '.', oracle = false }: LaunchRequest): Promise<Launch> {
+  async launch({ command, args, env: extra, cwd = '.', oracle = false, socket }: LaunchRequest): Promise<Launch> {
     if (this.#stopped) throw new Refusal('aborted', `${command} was not started: its desktop has stopped.`);
     const folder = `launch-${this.#scopes.length + 1}`;
     const file = (name: string): string => this.#folders.write(`${folder}/${name}`, '');
@@ -44,7 +53,7 @@ export class ScopedLauncher implements Launcher {
 
     const scope = new ProcessScope([this.#folders.root]);
     this.#scopes.push(scope);
-    scope.changes.subscribe(this.#changes.notify);
+    scope.changes.subscribe(this.#own.notify);
     // Switches come last, since an Electron app takes its own arguments by position; but after "--" they are not read.
     const end = args.includes('--') ? args.indexOf('--') : args.length;
     const pid = await scope
@@ -53,6 +62,7 @@ export class ScopedLauncher implements Launcher {
         args: args.toSpliced(end, 0, ...switchesFor(program, args)),
         env: { ...env, ...javaEnvironment(program, env) },
         cwd: resolve(cwd),
+        socket,
         ...files,
       })
       .catch((error: unknown) => {
@@ -62,7 +72,8 @@ export class ScopedLauncher implements Launcher {
         );
       });
     const launch = new ScopedLaunch(command, oracle, pid, files, scope);
-    this.launches.push(launch);
+    this.#launches.push(launch);
+    this.#own.notify();
     return launch;
   }
 
@@ -74,7 +85,7 @@ export class ScopedLauncher implements Launcher {
   async stop(): Promise<void> {
     this.#stopped = true;
     await Promise.all([
-      ...this.launches.map((launch) => launch.end()),
+      ...this.#launches.map((launch) => launch.end()),
       ...this.#scopes.map((scope) => scope.end(graceMs)),
     ]);
   }
@@ -120,6 +131,11 @@ class ScopedLaunch implements Launch {
 
   owns(pid: number): boolean {
     return this.#scope.owns(pid);
+  }
+
+  state(): LaunchState {
+    const { command, oracle, pid, files, exit, ending } = this;
+    return { command, oracle, pid, files, exit, ending, ...this.#scope.state };
   }
 
   end(): Promise<void> {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Changes } from '../contract/changes';
-import { describeExit } from '../contract/processes';
+import { describeExit, type ProcessIdentity } from '../contract/processes';
 import { Progress } from '../contract/progress';
 import { Refusal } from '../contract/refusal';
 import { ProcessScope } from '../process/scope';
@@ -8,24 +8,45 @@ import type { Folders } from './folders';
 
 const readyMs = 30_000;
 
+type Probe<T> = () => Promise<T | undefined> | T | undefined;
+
 /** The programs that make up a desktop, and whatever they start. */
 export class Services {
-  readonly scope: ProcessScope;
   readonly logFile: string;
   readonly #changes: Changes;
+  readonly #root: string;
+  #scope: ProcessScope | undefined;
   readonly #lasting = new Map<number, string>();
 
-  /** `otherFiles` are those that the programs make outside the desktop's folder. */
-  constructor(folders: Folders, changes: Changes, otherFiles: string[]) {
-    this.scope = new ProcessScope([folders.root, ...otherFiles]);
+  constructor(folders: Folders, changes: Changes) {
+    this.#root = folders.root;
     this.logFile = folders.path('desktop.log');
     this.#changes = changes;
-    this.scope.changes.subscribe(changes.notify);
+  }
+
+  /** Takes a guardian, which from now on sees to the removal of the desktop's folder. */
+  open(): ProcessScope {
+    if (this.#scope) return this.#scope;
+    this.#scope = new ProcessScope([this.#root]);
+    this.#scope.changes.subscribe(this.#changes.notify);
+    return this.#scope;
+  }
+
+  get scope(): ProcessScope {
+    return this.open();
+  }
+
+  get processes(): ProcessIdentity[] {
+    return this.#scope?.processes ?? [];
+  }
+
+  async end(graceMs: number): Promise<void> {
+    await this.#scope?.end(graceMs, { withFiles: true });
   }
 
   /** Which lasting program has ended, if one has. */
   get fault(): string | undefined {
-    if (this.scope.lost) return 'its guardian process has died';
+    if (this.#scope?.lost) return 'its guardian process has died';
     for (const [pid, command] of this.#lasting) {
       const exit = this.scope.exitOf(pid);
       if (exit) return `${command} ${describeExit(exit)}`;
@@ -53,13 +74,18 @@ export class Services {
   }
 
   /** Waits until `probe` gives something, and fails at once if a part of the desktop dies meanwhile. */
-  async ready<T>(what: string, probe: () => Promise<T | undefined> | T | undefined): Promise<T> {
-    const result = await this.#changes.until(new Progress(readyMs), () => {
+  async ready<T>(what: string, probe: Probe<T>, wait: 'until' | 'poll' = 'until'): Promise<T> {
+    const result = await this.#changes[wait](new Progress(readyMs), () => {
       if (this.fault) throw this.#failure(this.fault);
       return probe();
     });
     if (result === undefined) throw this.#failure(`${what} was not ready within ${readyMs / 1000} s`);
     return result;
+  }
+
+  /** The same for what no event tells of. */
+  poll<T>(what: string, probe: Probe<T>): Promise<T> {
+    return this.ready(what, probe, 'poll');
   }
 
   #spawn(command: string, args: string[], env: Record<string, string>, announces: boolean): Promise<number> {

@@ -43,6 +43,10 @@ export function asToolResult(refusal: RefusalResult): ToolResult {
   return { isError: true, structuredContent: refusal, content: [{ type: 'text', text: JSON.stringify(refusal) }] };
 }
 
+export function imagesOf({ content }: ToolResult): Buffer[] {
+  return content.flatMap((part) => (part.type === 'image' ? Buffer.from(part.data, 'base64') : []));
+}
+
 /** Environment variables are written down by name only. */
 export function forTheRecord(args: unknown, withheld: string | undefined): unknown {
   if (typeof args !== 'object' || args === null) return args;

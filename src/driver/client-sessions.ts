@@ -15,6 +15,7 @@ interface Entry {
   /** The clean-up of the session that it replaces. */
   readonly after: Promise<void> | undefined;
   idle?: NodeJS.Timeout;
+  idleMs?: number | undefined;
   ending?: { forIdleness: boolean; over: Promise<void> };
 }
 
@@ -40,17 +41,13 @@ export class ClientSessions {
     this.#create(undefined);
   }
 
-  /** Gives whether it is new. */
-  start(name: string | undefined): boolean {
+  start(name: string | undefined, idleMs?: number): { created: boolean; idle_timeout_ms: number | undefined } {
     const known = this.#entries.get(name);
-    if (known && !known.ending) {
-      known.idle?.refresh();
-      return false;
-    }
     if (!known && this.#entries.size > mostNamedSessions)
       throw new Refusal('invalid_arguments', `A client may have ${mostNamedSessions} named sessions. End one first.`);
-    this.#create(name);
-    return true;
+    const entry = known && !known.ending ? known : this.#create(name);
+    this.#timeIdleness(entry, idleMs ?? entry.idleMs);
+    return { created: entry !== known, idle_timeout_ms: entry.idleMs };
   }
 
   enter(name: string | undefined): Stay {
@@ -61,13 +58,13 @@ export class ClientSessions {
         name === undefined ? 'The session has ended' : `The session "${name}" has ended, or was never started`;
       throw new Refusal('session_ended', `${what}. Call start_session for a new one, and observe again.`);
     }
-    const { client, after, calls, idle } = entry;
+    const { client, after, calls } = entry;
     let finish = (): void => {};
     const call = new Promise<void>((resolve) => (finish = resolve));
     calls.add(call);
     const leave = (): void => {
       calls.delete(call);
-      if (!entry.ending) idle?.refresh();
+      if (!entry.ending) entry.idle?.refresh();
       finish();
     };
     return { client, after, leave };
@@ -111,10 +108,16 @@ export class ClientSessions {
     // Numbering on from the former's observations makes its tokens stale, and not another client's.
     const client = new Client(this, former?.client.observations);
     const entry: Entry = { name, client, calls: new Set(), after: former?.ending?.over };
-    if (this.idleMs) entry.idle = setTimeout(() => this.#reclaim(entry), this.idleMs).unref();
+    this.#timeIdleness(entry, this.idleMs);
     this.#entries.set(name, entry);
     this.driver.clients.add(client);
     return entry;
+  }
+
+  #timeIdleness(entry: Entry, ms: number | undefined): void {
+    clearTimeout(entry.idle);
+    entry.idleMs = ms;
+    if (ms) entry.idle = setTimeout(() => this.#reclaim(entry), ms).unref();
   }
 
   #reclaim(entry: Entry): void {

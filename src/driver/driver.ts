@@ -7,6 +7,7 @@ import { Secrets } from '../contract/secrets';
 import { type App, Apps } from './apps';
 import type { Client } from './call';
 import { ClickHistory } from './click-history';
+import type { Relay } from './relay';
 import { Scene } from './scene';
 import { withSightings } from './sight/sighting';
 import { Stillness } from './stillness';
@@ -31,6 +32,8 @@ export class Driver {
   calls = 0;
   /** Set by whoever can record this desktop. */
   record: ((request: RecordingRequest) => Recording) | undefined;
+  /** The driver in another process that carries out calls for this one, if there is one. */
+  relay: Relay | undefined;
   #last: Scene | undefined;
 
   constructor(
@@ -40,6 +43,11 @@ export class Driver {
     this.backend = host.backend;
     this.accessibility = withSightings(host.backend);
     this.apps = new Apps(host);
+  }
+
+  /** Ends what background input keeps up between gestures, in whichever process. */
+  async rest(): Promise<void> {
+    await Promise.all([this.backend.input.rest(), this.relay?.rest(false)]);
   }
 
   /** The windows as of now. */

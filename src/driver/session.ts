@@ -4,17 +4,20 @@ import { Progress, sharedAbort } from '../contract/progress';
 import type { RefusalResult, ToolResult } from '../contract/records';
 import { Refusal } from '../contract/refusal';
 import { validate } from '../contract/validation';
-import { forTheRecord, refusalOf } from './answers';
+import { asToolResult, forTheRecord, imagesOf, refusalOf } from './answers';
 import type { App } from './apps';
 import { Call, Client, type DeliveryMode } from './call';
 import { ClientSessions, type Stay } from './client-sessions';
 import type { Driver } from './driver';
 import { type ToolInput, type ToolName, toolNamed, type ToolOutput, tools } from './registry';
+import { goesTo, learnIfSecret, type Relay, relayCall, type Relayed } from './relay';
 import { sessionName, timeoutOf, type Tool } from './tool';
 
 export interface CallOptions {
   /** Cuts this call short. */
   signal?: AbortSignal | undefined;
+  /** The caller named the tool, so an outside driver is to get the call. Locators use this process's. */
+  direct?: boolean;
   /** Gets what the listeners get of this call. */
   onRecord?: ((record: CallRecord) => void) | undefined;
 }
@@ -24,9 +27,11 @@ interface Answer {
   isError: boolean;
   structuredContent: Record<string, unknown>;
   images: Buffer[];
+  /** As a driver in another process worded it. */
+  content?: ToolResult['content'];
 }
 
-/** One client's door to a desktop. Every call of every tool, from any interface, passes through `#answer`. */
+/** One client's door to a desktop. Every call of every tool, from any interface, passes through `#track`. */
 export class Session {
   readonly #sessions: ClientSessions;
   readonly #transport: string;
@@ -60,7 +65,8 @@ export class Session {
 
   /** Calls a tool, and answers as MCP does. It never rejects. */
   async call(name: string, args: unknown = {}, options?: CallOptions): Promise<ToolResult> {
-    const { tool, isError, structuredContent, images } = await this.#track(name, args, options);
+    const { tool, isError, structuredContent, images, content } = await this.#track(name, args, options);
+    if (content) return { isError, structuredContent, content };
     const text = (!isError && tool?.summarize?.(structuredContent)) || JSON.stringify(structuredContent);
     const pictures = images.map(
       (png) => ({ type: 'image', mimeType: 'image/png', data: png.toString('base64') }) as const,
@@ -69,8 +75,12 @@ export class Session {
   }
 
   /** Calls a tool, and throws its refusal. A picture comes as `png`. */
-  async run<Name extends ToolName>(name: Name, args: ToolInput<Name>): Promise<ToolOutput<Name> & { png?: Buffer }> {
-    const { isError, structuredContent, images } = await this.#track(name, args);
+  async run<Name extends ToolName>(
+    name: Name,
+    args: ToolInput<Name>,
+    options?: CallOptions,
+  ): Promise<ToolOutput<Name> & { png?: Buffer }> {
+    const { isError, structuredContent, images } = await this.#track(name, args, options);
     if (!isError)
       return { ...structuredContent, ...(images[0] && { png: images[0] }) } as ToolOutput<Name> & { png?: Buffer };
     const { code, message, ...details } = structuredContent as RefusalResult;
@@ -82,7 +92,7 @@ export class Session {
     const aborted = this.#abort;
     aborted.abort();
     await Promise.all(this.#inFlight);
-    await this.#sessions.releaseAll();
+    await Promise.all([this.#sessions.releaseAll(), this.driver.relay?.rest(true)]);
     if (!this.#ended && this.#abort === aborted) this.#abort = sharedAbort();
     await this.#sessions.endRecordings();
   }
@@ -94,20 +104,18 @@ export class Session {
   }
 
   #track(name: string, args: unknown, options: CallOptions = {}): Promise<Answer> {
-    const answer = this.#answer(name, args, options).finally(() => this.#inFlight.delete(answer));
+    const { relay } = this.driver;
+    const elsewhere = relay && goesTo(relay, name, options.direct === true);
+    const answer = (elsewhere ? this.#relay(relay, name, args, options) : this.#answer(name, args, options)).finally(
+      () => this.#inFlight.delete(answer),
+    );
     this.#inFlight.add(answer);
     return answer;
   }
 
   async #answer(name: string, given: unknown, { signal, onRecord }: CallOptions): Promise<Answer> {
     const tool = toolNamed(name);
-    const start: CallStart = {
-      id: ++this.driver.calls,
-      tool: name,
-      kind: tool?.kind ?? 'observation',
-      transport: this.#transport,
-      started: performance.now(),
-    };
+    const start = this.#begin(name, this.#transport);
     let stay: Stay | undefined;
     let call: Call | undefined;
     let isError = false;
@@ -152,6 +160,27 @@ export class Session {
     onRecord?.(record);
     stay?.leave();
     return { tool, isError, structuredContent, images };
+  }
+
+  async #relay(relay: Relay, name: string, given: unknown, { signal }: CallOptions): Promise<Answer> {
+    const tool = toolNamed(name);
+    const progress = new Progress(timeoutOf(tool, {}), signal ? either(this.signal, signal) : this.signal);
+    const call = new Call(this.driver, new Client(this.#sessions), this.#begin(name, relay.transport), progress);
+    const { told, ...result }: Relayed = await relayCall(call, relay, given).catch((error: unknown) =>
+      asToolResult(refusalOf(error)),
+    );
+    const { isError, structuredContent } = result;
+    const [ended, images] = [performance.now(), imagesOf(result)];
+    if (tool && !told && given) await learnIfSecret(call, tool, given as Record<string, unknown>);
+    const written = told?.arguments ?? forTheRecord(given, call.textIsPublic ? undefined : tool?.sensitive);
+    const record = { ...call.start, ended, arguments: written, isError, structuredContent, images, aimed: call.aimed };
+    for (const listener of this.#sessions.listeners) listener.afterCall(record);
+    return { ...result, tool, images };
+  }
+
+  #begin(tool: string, transport: string): CallStart {
+    const kind = toolNamed(tool)?.kind ?? 'observation';
+    return { id: ++this.driver.calls, tool, kind, transport, started: performance.now() };
   }
 
   /** Before the arguments are checked, so that the session's recording has its refused calls too. */

@@ -20,10 +20,10 @@ export type Driver = { [Name in ToolName as Name | CamelCase<Name>]: Method<Name
 export function typedDriver(context: Context): Driver {
   const methods = (Object.keys(tools) as ToolName[]).flatMap((name) => {
     const method = (args: ToolInput<ToolName> = {}): Promise<unknown> =>
-      context.step(`driver.${name}`, () => context.session.run(name, args));
+      context.step(`driver.${name}`, () => context.session.run(name, args, { direct: true }));
     return [name, name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())].map((alias) => [alias, method]);
   });
   const call = (tool: string, args?: unknown): Promise<ToolResult> =>
-    context.step(`driver.${tool}`, () => context.session.call(tool, args));
+    context.step(`driver.${tool}`, () => context.session.call(tool, args, { direct: true }));
   return { ...Object.fromEntries(methods), call } as Driver;
 }

@@ -85,7 +85,7 @@ export class Sentinel {
     const driver = this.#driver;
     const { host } = driver;
     const progress = new Progress(readyMs);
-    await host.backend.input.rest();
+    await driver.rest();
     const observer = await host.observe();
     undo.add(() => observer.close());
     const launch = await host.launcher
@@ -109,7 +109,7 @@ export class Sentinel {
 
     return async () => {
       // Whatever the driver still has to undo, it undoes under watch.
-      await host.backend.input.rest();
+      await driver.rest();
       const ended = Date.now();
       const { violations, log } = await observer.report(new Progress(answerMs));
       const beatSince = ({ event, time }: JournalEvent): boolean => event === 'heartbeat' && Number(time) >= ended;

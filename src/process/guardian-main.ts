@@ -1,7 +1,9 @@
 // The guardian is a process of its own. It starts programs for its owner, adopts their orphans, and ends them all when
 // told to or when the channel to its owner closes, which the kernel sees to however the owner dies.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
+import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { becomeSubreaper, collectChild, peekExitedChild } from '../../native/linux/libc';
@@ -24,12 +26,17 @@ function report(message: Report): void {
   if (process.connected) process.send?.(message, undefined, undefined, () => {});
 }
 
-function start(id: number, { command, args, env, cwd, stdout, stderr, announces }: Command): void {
+async function start(
+  id: number,
+  { command, args, env, cwd, stdout, stderr, announces, socket }: Command,
+): Promise<void> {
   const failed = ({ code, message }: NodeJS.ErrnoException): void => report({ type: 'failed', id, code, message });
   const output: number[] = [];
+  const link = socket === undefined ? undefined : connect(socket).pause();
   try {
+    if (link) await once(link, 'connect');
     for (const file of [stdout, stderr]) output.push(openSync(file, 'a', 0o600));
-    const stdio = ['ignore' as const, ...output, ...(announces ? ['pipe' as const] : [])];
+    const stdio = [link ?? ('ignore' as const), link ?? output[0], output[1], ...(announces ? ['pipe' as const] : [])];
     // In a session of its own, a program that signals its whole process group cannot hit the guardian.
     const child = spawn(command, args, { env, cwd, stdio, detached: true }).on('error', failed);
     const { pid } = child;
@@ -47,6 +54,7 @@ function start(id: number, { command, args, env, cwd, stdout, stderr, announces 
   } catch (error) {
     failed(error as NodeJS.ErrnoException);
   } finally {
+    link?.destroy();
     output.forEach((fd) => closeSync(fd));
   }
 }
@@ -85,7 +93,7 @@ async function outliveOwner(): Promise<void> {
 }
 
 async function obey(order: Order): Promise<void> {
-  if (order.type === 'start') start(order.id, order);
+  if (order.type === 'start') await start(order.id, order);
   else if (order.type === 'guard') files = order.files;
   else {
     const processes = await endAll(order.graceMs);

@@ -8,6 +8,8 @@ export interface Command {
   /** Files that the output is appended to. */
   stdout: string;
   stderr: string;
+  /** A Unix socket, whose connection is its standard input and output. */
+  socket?: string | undefined;
   /** The program writes one line to descriptor 3 when it is ready. */
   announces?: boolean;
 }

@@ -1,6 +1,6 @@
 import { descendantsOf, descendsFrom, identify, isAlive, signalProcess, writersOf } from '../../native/linux/procfs';
 import { Changes } from '../contract/changes';
-import type { Exit, ProcessIdentity } from '../contract/processes';
+import type { Exit, LaunchState, ProcessIdentity } from '../contract/processes';
 import { Progress } from '../contract/progress';
 import { Refusal } from '../contract/refusal';
 import { Guardian } from './guardian';
@@ -34,6 +34,17 @@ export class ProcessScope {
       this.changes.notify();
     };
     this.#guardian.send({ type: 'guard', files });
+  }
+
+  /** Adds a file to those that are removed. */
+  guard(file: string): void {
+    this.#files.push(file);
+    this.#guardian.send({ type: 'guard', files: this.#files });
+  }
+
+  /** What another process needs to tell which processes are the scope's, and how they ended. */
+  get state(): Pick<LaunchState, 'guardian' | 'processes' | 'exits'> {
+    return { guardian: this.#guardian.pid, processes: this.processes, exits: Object.fromEntries(this.#exits) };
   }
 
   /** Whether no process is left. */

@@ -1,4 +1,6 @@
+import { dirname, resolve } from 'node:path';
 import type { TestInfo } from '@playwright/test';
+import { nameOfDriver } from '../contract/driver-choice';
 import { formatVersion, type OwnedProcesses } from '../contract/evidence';
 import { isRefusal, messageOf } from '../contract/refusal';
 import { annotations } from '../contract/run';
@@ -13,6 +15,13 @@ import { TestEvidence } from './test-evidence';
 /** A `beforeAll` or `afterAll` hook shares the output folder of a test. */
 const hookFolders = new WeakMap<TestInfo, number>();
 
+/** Where the relative paths of options start. */
+export function rootOf({ config }: Pick<TestInfo, 'config'>): string {
+  // The configuration of `deskwright verify` is inside the package.
+  const { deskwrightRoot } = config.metadata as { deskwrightRoot?: string };
+  return deskwrightRoot ?? resolve(config.configFile ? dirname(config.configFile) : '.');
+}
+
 /** One run of a test or of a hook, and the desktops that it uses. */
 export class Attempt {
   /** The one that is running in this worker. */
@@ -25,13 +34,16 @@ export class Attempt {
   constructor(
     readonly info: TestInfo,
     readonly settings: TestSettings,
-  ) {}
+  ) {
+    if (settings.driver !== undefined)
+      info.annotations.push({ type: annotations.driver, description: nameOfDriver(settings.driver) });
+  }
 
   /** Starts a desktop. If it cannot be had, that is the machine's failure and not the test's. */
   async startRig(): Promise<Rig> {
     try {
       if (this.settings.evidence !== 'off') assertEncoderPresent();
-      return await Rig.start(this.settings);
+      return await Rig.start(this.settings, rootOf(this.info));
     } catch (error) {
       if (!isRefusal(error, 'invalid_arguments')) this.blameEnvironment(messageOf(error));
       throw error;

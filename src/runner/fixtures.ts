@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { test as base, type WorkerInfo } from '@playwright/test';
 import type { Size } from '../contract/geometry';
 import { Undo } from '../contract/undo';
@@ -9,7 +9,8 @@ import type { Desktop } from '../locators/desktop';
 import type { Driver } from '../locators/typed-driver';
 import type { Sentinel } from '../oracles/sentinel';
 import { Guardian } from '../process/guardian';
-import { Attempt } from './attempt';
+import { Attempt, rootOf } from './attempt';
+import { type WithDriverOption, withDriverOption } from './driver-option';
 import { appLaunchOption, type DeskwrightOptions, testOptions, type TestSettings } from './options';
 import { Rig } from './rig';
 
@@ -31,17 +32,18 @@ export interface DeskwrightWorkerFixtures {
 
 interface Internals {
   _deskwrightAttempt: Attempt;
+  _deskwrightDriver: DeskwrightOptions['driver'];
   _deskwrightTest: void;
   _deskwrightRig: Rig;
 }
 
-function settingsOf(options: Record<string, unknown>, { config }: Pick<WorkerInfo, 'config'>): TestSettings {
+function settingsOf(options: Record<string, unknown>, info: Pick<WorkerInfo, 'config'>): TestSettings {
   const own = Object.fromEntries(Object.keys(testOptions.shape).map((name) => [name, options[name]]));
   const settings = validate(testOptions, own, 'option');
   const { homeTemplate } = settings;
   return {
     ...settings,
-    homeTemplate: homeTemplate && resolve(config.configFile ? dirname(config.configFile) : '.', homeTemplate),
+    homeTemplate: homeTemplate && resolve(rootOf(info), homeTemplate),
   };
 }
 
@@ -54,8 +56,12 @@ if (process.env.TEST_WORKER_INDEX !== undefined && process.platform === 'linux')
 const option = { option: true, box: true } as const;
 const defaults = testOptions.parse({});
 
+type Options = Omit<DeskwrightOptions, 'driver'>;
+// A configuration may set only what has been declared as an option.
+const declared = base.extend<{ driver: unknown }>({ driver: [undefined, option] }) as unknown as typeof base;
+
 /** @internal */
-export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
+export const withInternals = declared.extend<Options & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
   desktopKind: [defaults.desktopKind, option],
   desktopSize: [({ desktopScale }, use) => use(scaled(defaults.desktopSize, desktopScale)), option],
   desktopScale: [defaults.desktopScale, option],
@@ -66,6 +72,8 @@ export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures 
   delivery: [defaults.delivery, option],
   evidence: [defaults.evidence, option],
   appLaunch: [undefined, option],
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+  _deskwrightDriver: [({}, use, { project }) => use((project.use as Partial<DeskwrightOptions>).driver), option],
 
   _deskwrightAttempt: [
     async (
@@ -81,6 +89,7 @@ export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures 
         evidence,
         timezoneId,
         actionTimeout,
+        _deskwrightDriver: driver,
       },
       use,
       info,
@@ -97,6 +106,7 @@ export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures 
         evidence,
         timezoneId,
         actionTimeout,
+        driver,
       };
       const attempt = (Attempt.current = new Attempt(info, settingsOf(options, info)));
       await use(attempt);
@@ -142,7 +152,7 @@ export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures 
   sharedDesktop: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
     async ({}, use, info) => {
-      const rig = await (Attempt.current?.startRig() ?? Rig.start(settingsOf(info.project.use, info)));
+      const rig = await (Attempt.current?.startRig() ?? Rig.start(settingsOf(info.project.use, info), rootOf(info)));
       rig.context.onUse = () => Attempt.current?.borrow(rig);
       await use(rig.desktop);
       await rig.stop();
@@ -153,6 +163,6 @@ export const withInternals = base.extend<DeskwrightOptions & DeskwrightFixtures 
 });
 
 /** Playwright's `test`, with desktop fixtures and options. */
-export const test = withInternals as unknown as ReturnType<
-  typeof base.extend<DeskwrightOptions & DeskwrightFixtures, DeskwrightWorkerFixtures>
+export const test = withDriverOption(withInternals) as unknown as WithDriverOption<
+  ReturnType<typeof base.extend<Options & DeskwrightFixtures, DeskwrightWorkerFixtures>>
 >;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type DesktopOptions, desktopOptions } from '../contract/desktop';
+import { type DriverChoice, driverChoice } from '../contract/driver-choice';
 import { type EvidenceMode, evidenceMode } from '../contract/evidence';
 import { type LaunchOptions, launchOptions } from '../locators/options';
 
@@ -23,6 +24,8 @@ export interface DeskwrightOptions {
   delivery: 'auto' | 'background' | 'foreground';
   /** Whether each test keeps its transcript, pictures and video: always, only if it fails, or never. */
   evidence: EvidenceMode;
+  /** Which driver carries out the calls: `in-process`, `mcp`, `cua-driver`, an MCP command, or a module. */
+  driver: DriverChoice | undefined;
   /** What the `app` fixture launches. */
   appLaunch: string | ({ command: string } & LaunchOptions) | undefined;
 }
@@ -30,6 +33,7 @@ export interface DeskwrightOptions {
 export const testOptions = desktopOptions.extend({
   delivery: z.enum(['auto', 'background', 'foreground']).default('auto'),
   evidence: evidenceMode.default('on'),
+  driver: driverChoice.optional(),
   actionTimeout: z.number().default(0),
 });
 

@@ -1,5 +1,6 @@
 import { errors, test } from '@playwright/test';
 import type { DesktopHost } from '../contract/desktop';
+import type { DriverChoice } from '../contract/driver-choice';
 import { startDesktop } from '../desktop';
 import { Driver } from '../driver/driver';
 import { Session } from '../driver/session';
@@ -7,6 +8,7 @@ import { Recorder } from '../evidence/recorder';
 import { Context, type Instrument } from '../locators/context';
 import { Desktop } from '../locators/desktop';
 import { Sentinel } from '../oracles/sentinel';
+import type { Connection } from '../server/drivers/connect';
 import type { TestSettings } from './options';
 
 /** A running desktop with every layer on top of it. */
@@ -16,10 +18,18 @@ export class Rig {
   readonly desktop: Desktop;
   readonly sentinel: Sentinel;
 
-  static async start(settings: TestSettings): Promise<Rig> {
-    const { delivery, actionTimeout, evidence: _evidence, ...desktopOptions } = settings;
+  /** The driver in other processes, if one carries out the calls. */
+  connection: Connection | undefined;
+
+  /** `root` is where a driver's relative paths start. */
+  static async start(settings: TestSettings, root = '.'): Promise<Rig> {
+    const { delivery, actionTimeout, evidence: _evidence, driver, ...desktopOptions } = settings;
     const rig = new Rig(await startDesktop(desktopOptions));
     rig.configure({ delivery, actionTimeout });
+    await rig.connect(driver ?? 'in-process', root).catch(async (error: unknown) => {
+      await rig.stop();
+      throw error;
+    });
     return rig;
   }
 
@@ -39,8 +49,26 @@ export class Rig {
     this.context.actionTimeout = actionTimeout;
   }
 
+  /** Hands the calls from now on to another driver. */
+  async connect(choice: DriverChoice, root: string): Promise<void> {
+    const { driver } = this.session;
+    await this.connection?.close();
+    driver.relay = this.connection = undefined;
+    // The MCP library is loaded only where it is needed.
+    if (choice === 'in-process') return;
+    const { connectDriver } = require('../server/drivers/connect') as typeof import('../server/drivers/connect');
+    driver.relay = this.connection = await connectDriver(choice, driver, root);
+  }
+
+  /** Runs `body` with this process's driver, whatever has become of another. */
+  async locally<T>(body: () => Promise<T>): Promise<T> {
+    this.session.driver.relay = undefined;
+    return body().finally(() => (this.session.driver.relay = this.connection));
+  }
+
   async stop(): Promise<void> {
     try {
+      await this.connect('in-process', '.');
       await this.session.end();
     } finally {
       await this.host.stop();

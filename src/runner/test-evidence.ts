@@ -65,7 +65,7 @@ export class TestEvidence {
     saving.add(async () => {
       await this.#rig.context.interrupt();
       if (!this.#failed) return;
-      const { png, tree } = await describeFailure(this.#rig.session);
+      const { png, tree } = await this.#rig.locally(() => describeFailure(this.#rig.session));
       if (png) this.#save('failure.png', png);
       this.#save('failure-tree.txt', this.#secrets.redact(tree));
     });
@@ -80,6 +80,8 @@ export class TestEvidence {
     if (apps.length > 0)
       this.#save(files.fixtureState, toJson({ version: formatVersion, apps } satisfies FixtureState));
     this.#save('desktop.log', this.#secrets.redactOutput(readOutput(this.#rig.host.logFile)), this.#failed);
+    const said = this.#rig.connection?.launches.map(({ files: { stderr } }) => readOutput(stderr)).join('');
+    if (said) this.#save('driver.log', this.#secrets.redactOutput(said));
     if (watches.length === 0) return;
 
     // Keys that leaked may spell a secret.

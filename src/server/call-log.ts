@@ -4,7 +4,7 @@ import type { CallListener, CallRecord } from '../contract/listener';
 import type { ToolResult } from '../contract/records';
 import { messageOf, Refusal } from '../contract/refusal';
 import type { Secrets } from '../contract/secrets';
-import { forTheRecord, refusalOf } from '../driver/answers';
+import { forTheRecord, imagesOf, refusalOf } from '../driver/answers';
 import { toolNamed } from '../driver/registry';
 import { Clock } from '../evidence/clock';
 import { Transcript } from '../evidence/transcript';
@@ -22,7 +22,8 @@ export function openTranscript(file: string, secrets: Secrets): Transcript {
 type Asked = Pick<CallRecord, 'id' | 'tool' | 'transport' | 'started' | 'arguments'>;
 
 /** The record of a call that no session in this process has seen. What may be a password is withheld. */
-export function recordOf(asked: Asked, { isError, structuredContent, content }: ToolResult): CallRecord {
+export function recordOf(asked: Asked, result: ToolResult): CallRecord {
+  const { isError, structuredContent } = result;
   const tool = toolNamed(asked.tool);
   return {
     ...asked,
@@ -31,7 +32,7 @@ export function recordOf(asked: Asked, { isError, structuredContent, content }: 
     arguments: forTheRecord(asked.arguments, tool?.sensitive),
     isError,
     structuredContent,
-    images: content.flatMap((part) => (part.type === 'image' ? Buffer.from(part.data, 'base64') : [])),
+    images: imagesOf(result),
     aimed: { path: [] },
   };
 }

@@ -6,10 +6,10 @@ import type { CallRecord } from '../contract/listener';
 import { packageVersion } from '../contract/package';
 import { Progress } from '../contract/progress';
 import { mapStrings, type Secrets } from '../contract/secrets';
+import { SharedDesktop } from '../desktop/sharing';
 import { noteProtocolError } from './call-log';
-import { type Door, recordKey, type redactedRecord } from './door';
+import { type Door, recordKey, type redactedRecord, shifted } from './door';
 import { LineTransport } from './line-transport';
-import { listTools } from './schemas';
 import type { Serving } from './served-desktop';
 
 const instructions =
@@ -38,7 +38,7 @@ export class McpConnection {
       { name: 'deskwright', version: packageVersion },
       { capabilities: { tools: {} }, instructions },
     );
-    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools() }));
+    server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await door.listTools() }));
     server.setRequestHandler(anyToolCall, async (request, { signal }) => {
       const { params } = request as CallToolRequest;
       let meta: Record<string, unknown> | undefined;
@@ -79,7 +79,8 @@ export class McpConnection {
 }
 
 function redact(record: CallRecord, secrets: Secrets): z.output<typeof redactedRecord> {
-  if (secrets.size === 0) return { arguments: record.arguments };
-  const whole = { arguments: record.arguments, result: record.structuredContent };
-  return mapStrings(whole, (text) => secrets.redact(text));
+  const always = { arguments: record.arguments, aimed: shifted(record.aimed, performance.timeOrigin) };
+  if (secrets.size === 0) return always;
+  const hidden = mapStrings({ ...always, result: record.structuredContent }, (text) => secrets.redact(text));
+  return SharedDesktop.inherited() ? { ...hidden, secrets: secrets.values } : hidden;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { tools } from '../driver/registry';
+import { shellTools } from '../driver/tools/shell';
 import type { Tool } from '../driver/tool';
 
 export type Schema = z.core.JSONSchema.JSONSchema;
@@ -41,11 +42,13 @@ export function plainSchema(type: z.ZodType, io: 'input' | 'output'): Schema {
 }
 
 /** The answer to `tools/list`. It has no output schemas, as clients hold refusals to them too. */
-export function listTools(): object[] {
-  return everyToolByName.map(([name, { kind, description, input }]) => ({
-    name,
-    description,
-    inputSchema: plainSchema(input, 'input'),
-    annotations: { readOnlyHint: kind === 'observation' },
-  }));
+export function listTools(withShell = true): object[] {
+  return everyToolByName
+    .filter(([name]) => withShell || !(name in shellTools))
+    .map(([name, { kind, description, input }]) => ({
+      name,
+      description,
+      inputSchema: plainSchema(input, 'input'),
+      annotations: { readOnlyHint: kind === 'observation' },
+    }));
 }

@@ -2,13 +2,15 @@ import type { DesktopSettings } from '../contract/desktop';
 import type { CallListener } from '../contract/listener';
 import { isRefusal, messageOf, Refusal } from '../contract/refusal';
 import type { Secrets } from '../contract/secrets';
-import { startDesktop } from '../desktop';
+import { joinDesktop, startDesktop } from '../desktop';
+import { SharedDesktop } from '../desktop/sharing';
 import { asToolResult, refusalOf } from '../driver/answers';
 import { Driver } from '../driver/driver';
 import { Session } from '../driver/session';
 import { Recorder } from '../evidence/recorder';
 import { recordOf } from './call-log';
 import type { Door } from './door';
+import { listTools } from './schemas';
 
 export interface Serving {
   /** How the clients come, for `get_config` and the transcript. */
@@ -17,8 +19,9 @@ export interface Serving {
   transcript: CallListener | undefined;
 }
 
-/** A private desktop that starts when it is first needed, with a door for each client. */
+/** A desktop that starts when it is first needed, with a door for each client. Under a test, it is the test's. */
 export class ServedDesktop {
+  readonly #shared = SharedDesktop.inherited();
   #driver: Promise<Driver> | undefined;
 
   constructor(
@@ -28,7 +31,8 @@ export class ServedDesktop {
   ) {}
 
   start(): Promise<Driver> {
-    return (this.#driver ??= startDesktop(this.settings).then((host) => {
+    const shared = this.#shared;
+    return (this.#driver ??= (shared ? joinDesktop(shared) : startDesktop(this.settings)).then((host) => {
       const driver = new Driver(host, this.serving.secrets);
       driver.record = (request) => new Recorder(driver, request);
       return driver;
@@ -48,11 +52,16 @@ export class ServedDesktop {
       if (transcript) opened.listen(transcript);
       return opened;
     };
+    const shared = this.#shared;
     return {
+      listTools: () => listTools(!shared),
       callTool(tool, args = {}, options) {
         const asked = { id: 0, tool, transport, started: performance.now(), arguments: args };
         return (session ??= openSession()).then(
-          (opened) => opened.call(tool, args, options),
+          (opened) => {
+            if (shared) opened.driver.guards = shared.read().guards;
+            return opened.call(tool, args, options);
+          },
           (error: unknown) => {
             const why = isRefusal(error) ? error.message : `${messageOf(error)}. Run "npx deskwright doctor".`;
             const result = asToolResult(refusalOf(new Refusal('desktop_unavailable', `No desktop started. ${why}`)));

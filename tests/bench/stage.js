@@ -8,6 +8,7 @@ const { createInterface } = require('node:readline');
 const { setTimeout: delay } = require('node:timers/promises');
 const { testOptions } = require('#src/runner/options');
 const { Rig } = require('#src/runner/rig');
+const { staysOffline } = require('#src/server/drivers/cua-driver');
 
 const DEADLINE_MS = 150_000;
 const fixtures = path.join(__dirname, '../../fixtures');
@@ -26,17 +27,10 @@ const PEERS = {
   dogtail: ['/usr/bin/python3', peerFile('dogtail_peer.py')],
 };
 
-const STAYS_OFFLINE = {
-  CUA_DRIVER_RS_TELEMETRY_ENABLED: 'false',
-  CUA_TELEMETRY_ENABLED: 'false',
-  CUA_DRIVER_RS_UPDATE_CHECK: 'false',
-  DO_NOT_TRACK: '1',
-};
-
 /** A peer is a process that stays up, and answers each JSON line of its input with one on descriptor 3. */
 function startPeer([command, ...args], target, env, closing) {
   const child = spawn(command, [...args, JSON.stringify(target)], {
-    env: { ...env, ...STAYS_OFFLINE },
+    env: { ...env, ...staysOffline },
     stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
   });
   const closed = once(child, 'exit');

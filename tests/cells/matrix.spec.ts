@@ -1,5 +1,4 @@
 import { cell } from 'deskwright';
-import { matrix, shortSet } from '#src/runner/cells/matrix';
+import { matrix } from '#src/runner/cells/matrix';
 
-for (const { facts, declaration, body } of matrix)
-  cell({ ...declaration, tag: shortSet.has(facts.cell_id) ? [] : '@full' }, body);
+for (const { declaration, body, short } of matrix) cell({ ...declaration, tag: short ? [] : '@full' }, body);

@@ -27,6 +27,7 @@ test('runs the preflight, the cells and the checker, here with picom', async ({ 
     true,
     true,
   ]);
+  expect(readJson(run, 'daemon.json')).toMatchObject({ type: 'socket', owner: process.getuid(), mode: '0600' });
   const caught = [...readFileSync(join(run, 'preflight.log'), 'utf8').matchAll(/ok: .* is caught by: (.*)/g)].map(
     ([, names]) => names,
   );
@@ -39,7 +40,12 @@ test('by default delivers the short set, Electron included', { tag: '@full' }, a
     : [];
   const { code, output } = await project.deskwright(['verify', '--require-electron', ...commit]);
   expect(code, output).toBe(0);
-  expect(statusesOf(directoryIn(output))).toEqual(Array(6).fill(['pass', 'delivered']));
+  expect(statusesOf(directoryIn(output))).toEqual(Array(12).fill(['pass', 'delivered']));
+  const transportOf = (id) =>
+    readLines(directoryIn(output), `cases/${id}/attempt-1/tool-calls.jsonl`).findLast(({ tool }) => tool === 'click')
+      .transport;
+  const id = 'linux-gtk3-left-click-ax-background';
+  expect([transportOf(id), transportOf(`${id}-typed-sdk`)]).toEqual(['mcp', 'in-process']);
   expect(readFileSync(join(directoryIn(output), 'summary.md'), 'utf8')).toContain(
     '[delivered](cases/linux-electron-left-click-ax-background/attempt-1/)',
   );
@@ -49,7 +55,7 @@ test('says that Electron is absent, and goes on without it', { tag: '@full' }, a
   const { code, output } = await project.deskwright(['verify'], { env: { XDG_CACHE_HOME: project.path('empty') } });
   expect([code, output]).toEqual([0, expect.stringContaining("Electron's cells are left out")]);
   expect(readFileSync(join(directoryIn(output), 'summary.md'), 'utf8')).toContain('Electron is not installed');
-  expect(statusesOf(directoryIn(output))).toEqual(Array(3).fill(['pass', 'delivered']));
+  expect(statusesOf(directoryIn(output))).toEqual(Array(6).fill(['pass', 'delivered']));
 });
 
 for (const [name, args, words] of [

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync,
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect } from 'deskwright';
-import { DaemonClient } from '#src/server/daemon-client';
+import { McpClient } from '#src/server/mcp-client';
 import { connectPrivately, listenPrivately } from '#src/server/socket';
 import { descendantsOf, remainsOf } from '../faults/support';
 import { environmentOf, launchThrough, soon, test, tokenThrough, transcriptIn } from './support';
@@ -11,7 +11,7 @@ import { environmentOf, launchThrough, soon, test, tokenThrough, transcriptIn } 
 const modeOf = (path) => lstatSync(path).mode & 0o777;
 
 async function connect(socket, closing) {
-  const client = await DaemonClient.connect(socket);
+  const client = await McpClient.connect(socket);
   closing.add(() => client.close());
   return async (name, args) => (await client.callTool(name, args)).structuredContent;
 }

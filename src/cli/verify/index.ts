@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { StringDecoder } from 'node:string_decoder';
 import { z } from 'zod';
+import { nameOfDriver } from '../../contract/driver-choice';
 import { readFrom } from '../../contract/files';
 import { Progress } from '../../contract/progress';
 import { messageOf } from '../../contract/refusal';
-import { runFiles } from '../../contract/run';
+import { caseIdOf, runFiles } from '../../contract/run';
 import { validate } from '../../contract/validation';
 import { diagnose } from '../../desktop/doctor';
 import { assertPresent, compositorProgram, sentinelRuntime, videoEncoder } from '../../desktop/requirements';
@@ -15,7 +16,7 @@ import { fixtureApps } from '../../runner/cells/fixture-apps';
 import { check } from '../check';
 import { preflight } from './preflight';
 import { runCells } from './run-cells';
-import { select, type Selection } from './selection';
+import { projectsOf, select, type Selection } from './selection';
 
 const deadline = { baseSeconds: 120, secondsForEachCell: 10 };
 const progressMs = 200;
@@ -23,6 +24,7 @@ const progressMs = 200;
 const verifyOptions = z.object({
   kind: z.enum(['x11']),
   grep: z.string().min(1).optional(),
+  driver: z.array(z.string().min(1)).default([]),
   all: z.boolean().optional(),
   compositor: z.boolean().default(false),
   requireElectron: z.boolean().optional(),
@@ -40,7 +42,10 @@ type Options = z.output<typeof verifyOptions>;
 export async function verify(given: object): Promise<void> {
   const options = validate(verifyOptions, given, 'options for verify');
   const selection = select(options);
-  const seconds = options.deadline ?? deadline.baseSeconds + deadline.secondsForEachCell * selection.cells.length;
+  projectsOf(selection, options.driver);
+  const seconds =
+    options.deadline ??
+    deadline.baseSeconds + deadline.secondsForEachCell * selection.cells.length * Math.max(1, options.driver.length);
   const interruption = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interruption.abort());
   const progress = new Progress(seconds * 1000, interruption.signal);
@@ -75,7 +80,17 @@ async function runLane(
 ): Promise<string | undefined> {
   const { compositor, workers, commit } = options;
   const { cells, absent } = selection;
-  run.declare(cells.map(({ facts }) => ({ case_id: facts.cell_id, ...facts, title: facts.cell_id, project: '' })));
+  const projects = projectsOf(selection, options.driver);
+  const cases = projects.flatMap(({ name, driver, selected }) =>
+    selected.map(({ facts }) => ({
+      case_id: caseIdOf(facts.cell_id, name),
+      ...facts,
+      title: facts.cell_id,
+      project: name,
+      driver: driver && nameOfDriver(driver),
+    })),
+  );
+  run.declare(cases);
   try {
     examine(run, compositor);
     for (const note of absent) {
@@ -88,14 +103,14 @@ async function runLane(
       (name) => name !== 'tk' && !fixtureApps[name].absence(),
     );
     if (!app) throw new Error(fixtureApps.gtk3.absence());
-    await preflight(run, { app, compositor, commit }, progress);
+    await preflight(run, { app, compositor, commit, drivers: options.driver }, progress);
   } catch (error) {
     run.note({ status: 'error', message: messageOf(error) });
     return '';
   }
-  run.log(`running ${cells.length} cells${compositor ? ', with picom' : ''}`);
-  const ids = cells.map(({ facts }) => facts.cell_id);
-  return runCells(run, { cells: ids, compositor, workers }, progress).then(() => undefined, messageOf);
+  run.log(`running ${cases.length} cells${compositor ? ', with picom' : ''}`);
+  const lane = { projects: projects.map(({ selected: _selected, ...project }) => project), compositor, workers };
+  return runCells(run, lane, progress).then(() => undefined, messageOf);
 }
 
 function examine(run: RunDirectory, compositor: boolean): void {

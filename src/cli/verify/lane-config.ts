@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { defineConfig } from '../../runner/config';
 import { currentLane } from './lane';
 
-const { directory, scratch, compositor, workers, timeoutMs } = currentLane();
+const { directory, scratch, compositor, workers, timeoutMs, projects, root } = currentLane();
 
 export = defineConfig({
   testDir: __dirname,
@@ -17,4 +17,10 @@ export = defineConfig({
   globalTimeout: timeoutMs,
   reporter: [[require.resolve('../../../reporters/evidence'), { laneDirectory: directory }]],
   use: { compositor },
+  metadata: { deskwrightRoot: root },
+  projects: projects.map(({ name, driver, cells }) => ({
+    name,
+    use: { driver },
+    grep: new RegExp(` (${cells.join('|')})$`),
+  })),
 });

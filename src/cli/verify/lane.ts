@@ -1,11 +1,19 @@
 // What the command tells the test runner that it starts.
 export const laneVariable = 'DESKWRIGHT_LANE';
 
+export interface LaneProject {
+  name: string;
+  driver: string | undefined;
+  cells: string[];
+}
+
 export interface Lane {
   directory: string;
   /** For the runner's own output. */
   scratch: string;
-  cells: string[];
+  /** Where the command was run: a driver's relative paths start there. */
+  root: string;
+  projects: LaneProject[];
   compositor: boolean;
   workers: number;
   timeoutMs: number;

@@ -1,7 +1,8 @@
 // Shows that the driver, the desktop and every oracle work, before any cell is believed.
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { files } from '../../contract/evidence';
+import { isOwnDriver, nameOfDriver } from '../../contract/driver-choice';
+import { files, formatVersion } from '../../contract/evidence';
 import { packageVersion } from '../../contract/package';
 import { Progress } from '../../contract/progress';
 import { messageOf } from '../../contract/refusal';
@@ -24,6 +25,7 @@ export interface PreflightOptions {
   app: FixtureName;
   compositor: boolean;
   commit: string | undefined;
+  drivers: string[];
 }
 
 function assert(holds: unknown, problem: string): asserts holds {
@@ -44,6 +46,9 @@ export async function preflight(run: RunDirectory, options: PreflightOptions, pr
   try {
     await probeDriver(steps, rig);
     await probeApp(steps, rig, options.app);
+    await probeDaemon(steps, rig);
+    for (const driver of options.drivers.filter((each) => !isOwnDriver(each)))
+      await steps.check(`the driver ${nameOfDriver(driver)} starts`, () => rig.connect(driver, process.cwd()));
     run.note({ status: 'ready', ...settingOf(settings) });
   } finally {
     const log = readOutput(rig.host.logFile);
@@ -94,6 +99,28 @@ async function probeDriver(steps: Steps, { session, host }: Rig): Promise<void> 
     const failed = [...health.checks, ...permissions.checks].find(({ status }) => status !== 'pass');
     assert(!failed, `${failed?.name}: ${failed?.detail}`);
   });
+}
+
+async function probeDaemon(steps: Steps, rig: Rig): Promise<void> {
+  await steps.check(
+    `a daemon answers over MCP, as version ${packageVersion}, on a socket that only this user can reach`,
+    async () => {
+      await rig.connect('mcp', process.cwd());
+      const { version } = await rig.session.run('get_config', {});
+      const { pid, socket } = rig.connection!.daemon!;
+      const entry = lstatSync(socket);
+      const found = {
+        type: entry.isSocket() ? 'socket' : 'other',
+        owner: entry.uid,
+        mode: `0${(entry.mode & 0o777).toString(8)}`,
+      };
+      writeJson(steps.run.file(laneFiles.daemon), { pid, socket, ...found, version, format_version: formatVersion });
+      assert(version === packageVersion, `it is version ${version}`);
+      assert(found.type === 'socket', `${socket} is not a socket`);
+      assert(found.owner === process.getuid!(), `its socket belongs to user ${found.owner}`);
+      assert(found.mode === '0600', `its socket has the mode ${found.mode}`);
+    },
+  );
 }
 
 async function probeApp(steps: Steps, rig: Rig, name: FixtureName): Promise<void> {

@@ -19,7 +19,7 @@ const ofAnotherRun = /^(PW_|PWTEST_|PWDEBUG$|PLAYWRIGHT_|FORCE_COLOR$)/;
 /** Runs the cells in Playwright, as an owned process. Rejects if it fails in a way that no cell's result says. */
 export async function runCells(
   run: RunDirectory,
-  lane: Pick<Lane, 'cells' | 'compositor' | 'workers'>,
+  lane: Pick<Lane, 'projects' | 'compositor' | 'workers'>,
   progress: Progress,
 ): Promise<void> {
   const scratch = mkdtempSync(join(temporaryBase(), 'deskwright-lane-'));
@@ -29,6 +29,7 @@ export async function runCells(
       ...lane,
       directory: run.path,
       scratch,
+      root: process.cwd(),
       timeoutMs: Math.max(1, Math.ceil(progress.remaining)),
     };
     const inherited = Object.entries(process.env).filter(([name]) => !ofAnotherRun.test(name));
@@ -45,7 +46,9 @@ export async function runCells(
       scope.exitOf(pid),
     );
     const { records } = readRecords(run.file(runFiles.results), resultRecord);
-    const explained = records.some(({ test_status }) => test_status !== 'pass') && records.length === lane.cells.length;
+    const explained =
+      records.some(({ test_status }) => test_status !== 'pass') &&
+      records.length === lane.projects.flatMap(({ cells }) => cells).length;
     if (exit?.code === 0 || (exit?.code === 1 && explained)) return;
     throw new Error(
       exit ? `The test runner ${describeExit(exit)}. See ${runFiles.launchLog}.` : 'The test runner hung.',

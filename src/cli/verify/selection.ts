@@ -1,6 +1,8 @@
+import { isOwnDriver, nameOfDriver } from '../../contract/driver-choice';
 import { messageOf } from '../../contract/refusal';
 import { fixtureApps } from '../../runner/cells/fixture-apps';
-import { matrix, type MatrixCell, shortSet } from '../../runner/cells/matrix';
+import { matrix, type MatrixCell } from '../../runner/cells/matrix';
+import type { LaneProject } from './lane';
 
 export interface Selecting {
   grep?: string;
@@ -16,7 +18,7 @@ export interface Selection {
 
 export function select({ grep, all, requireElectron }: Selecting): Selection {
   const pattern = grep === undefined ? undefined : patternOf(grep);
-  const wanted = matrix.filter(({ facts: { cell_id } }) => pattern?.test(cell_id) ?? (all || shortSet.has(cell_id)));
+  const wanted = matrix.filter(({ facts, short }) => pattern?.test(facts.cell_id) ?? (all || short));
   if (wanted.length === 0)
     throw new Error(
       `No cell matches --grep ${JSON.stringify(grep)}. Cells have ids such as ${matrix[0]!.facts.cell_id}.`,
@@ -36,6 +38,22 @@ export function select({ grep, all, requireElectron }: Selecting): Selection {
     );
   }
   return selection;
+}
+
+/** A project of the lane for each driver. The typed siblings test our own tokens, so outside drivers do not get them. */
+export function projectsOf({ cells }: Selection, drivers: string[]): (LaneProject & { selected: MatrixCell[] })[] {
+  const names = drivers.map(nameOfDriver);
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice) throw new Error(`Two drivers have the name "${twice}". Give each once, and modules different file names.`);
+  return (drivers.length > 0 ? drivers : [undefined]).map((driver, index) => {
+    const selected = cells.filter(({ declaration }) => isOwnDriver(driver ?? 'mcp') || !declaration.variant);
+    return {
+      name: drivers.length > 1 ? names[index]! : '',
+      driver,
+      selected,
+      cells: selected.map(({ facts }) => facts.cell_id),
+    };
+  });
 }
 
 function patternOf(grep: string): RegExp {

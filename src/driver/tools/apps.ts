@@ -53,7 +53,7 @@ export const appTools = {
     output: z.object({ pid: z.int(), windows: z.array(windowRecord) }),
     timeoutMs: 30_000,
     async run(call, { name, additional_arguments, env, cwd, wait_for_window }) {
-      await call.backend.input.rest();
+      await call.driver.rest();
       const app = call.driver.apps.add(
         await call.driver.host.launcher.launch({ command: name, args: additional_arguments, env, cwd }),
       );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Backend } from '../../contract/backend';
 import { actionResult } from '../../contract/records';
 import { Refusal } from '../../contract/refusal';
 import {
@@ -16,8 +17,17 @@ import { argumentsOf, defineTool } from '../tool';
 const trayItem = { item_id: z.int().positive().describe('From list_tray_items.') };
 const notification = { id: z.int().positive().describe('From list_notifications.') };
 
+function partOf<Name extends 'tray' | 'notifications'>({ backend }: Call, name: Name): NonNullable<Backend[Name]> {
+  const part = backend[name];
+  if (part) return part;
+  throw new Refusal(
+    'unsupported',
+    `This desktop's ${name} cannot be read: only a private desktop's own driver serves that.`,
+  );
+}
+
 async function menuOf(call: Call, item: number, parent?: TrayEntry, depth = 1): Promise<TrayMenuItem[]> {
-  const entries = await call.backend.tray.entries(item, parent, call.progress);
+  const entries = await partOf(call, 'tray').entries(item, parent, call.progress);
   return Promise.all(
     entries.map(async (entry) => {
       const { id: _id, hasSubmenu, ...shown } = entry;
@@ -29,7 +39,7 @@ async function menuOf(call: Call, item: number, parent?: TrayEntry, depth = 1): 
 async function entryAt(call: Call, item: number, path: string[]): Promise<TrayEntry> {
   let entry: TrayEntry | undefined;
   for (const [index, label] of path.entries()) {
-    const entries = entry?.hasSubmenu === false ? [] : await call.backend.tray.entries(item, entry, call.progress);
+    const entries = entry?.hasSubmenu === false ? [] : await partOf(call, 'tray').entries(item, entry, call.progress);
     const items = entries.map((each) => ({ ...each, name: each.label }));
     const matches = named(items, label);
     if (matches.length !== 1)
@@ -46,7 +56,7 @@ async function entryAt(call: Call, item: number, path: string[]): Promise<TrayEn
 }
 
 function openNotification(call: Call, id: number): NotificationRecord {
-  const found = call.backend.notifications.all.find((record) => record.id === id);
+  const found = partOf(call, 'notifications').all.find((record) => record.id === id);
   if (found?.open) return found;
   throw new Refusal(
     'element_changed',
@@ -61,7 +71,7 @@ export const shellTools = {
     description: 'Lists the items that apps have put in the tray, oldest first.',
     input: argumentsOf({}),
     output: z.object({ items: z.array(trayItemRecord) }),
-    run: async (call) => ({ items: await call.backend.tray.items(call.progress) }),
+    run: async (call) => ({ items: await partOf(call, 'tray').items(call.progress) }),
   }),
 
   get_tray_menu: defineTool({
@@ -78,7 +88,7 @@ export const shellTools = {
     input: argumentsOf({ ...trayItem, button: z.enum(['left', 'middle']).default('left') }),
     output: actionResult,
     async run(call, { item_id, button }) {
-      const { tray } = call.backend;
+      const tray = partOf(call, 'tray');
       if (!(await tray.items(call.progress)).some((item) => item.item_id === item_id))
         throw new Refusal('element_changed', `The tray has no item ${item_id}. List the tray again.`);
       if (await call.send('shell', 'background', () => tray.activate(item_id, button, call.progress)))
@@ -94,7 +104,7 @@ export const shellTools = {
     output: actionResult,
     async run(call, { item_id, path }) {
       const entry = await entryAt(call, item_id, path);
-      await call.send('shell', 'background', () => call.backend.tray.choose(item_id, entry, call.progress));
+      await call.send('shell', 'background', () => partOf(call, 'tray').choose(item_id, entry, call.progress));
       return call.done();
     },
   }),
@@ -104,7 +114,7 @@ export const shellTools = {
     description: 'Lists the notifications that apps have sent, oldest first, the closed ones too.',
     input: argumentsOf({}),
     output: z.object({ notifications: z.array(notificationRecord) }),
-    run: async (call) => ({ notifications: [...call.backend.notifications.all] }),
+    run: async (call) => ({ notifications: [...partOf(call, 'notifications').all] }),
   }),
 
   invoke_notification: defineTool({
@@ -126,7 +136,7 @@ export const shellTools = {
           `The notification has ${chosen ? 'more than one' : 'no'} action ${JSON.stringify(action)}. It has: ${list || 'none'}.`,
         );
       }
-      await call.send('shell', 'background', () => call.backend.notifications.invoke(id, chosen.key));
+      await call.send('shell', 'background', () => partOf(call, 'notifications').invoke(id, chosen.key));
       return call.done();
     },
   }),
@@ -138,7 +148,7 @@ export const shellTools = {
     output: actionResult,
     async run(call, { id }) {
       openNotification(call, id);
-      await call.send('shell', 'background', () => call.backend.notifications.dismiss(id));
+      await call.send('shell', 'background', () => partOf(call, 'notifications').dismiss(id));
       return call.done();
     },
   }),

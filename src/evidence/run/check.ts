@@ -7,6 +7,7 @@ import {
   type CaseRecord,
   caseRecord,
   casesFolder,
+  daemonRecord,
   type EnvironmentRecord,
   environmentRecord,
   laneFiles,
@@ -56,6 +57,8 @@ export async function checkRun(directory: string): Promise<CheckReport> {
     inspection.report('the run', `ended before ${unrun.length} of its cases did, the first being ${unrun[0].case_id}`);
   for (const result of results)
     checkResult(inspection, result, { lane: seal?.lane === true, broken: broken.length > 0 });
+  if (results.length > 0 && results.every(({ inexpressible }) => inexpressible))
+    inspection.report('the run', 'proves nothing: its driver can express none of its cells');
   if (inspection.processes === 0 && broken.length === 0)
     inspection.report('the run', 'records no process, so no desktop is shown to have run');
   await checkVideos(inspection);
@@ -80,6 +83,7 @@ function checkSeal(inspection: Inspection, seal: RunSeal, broken: boolean): void
   // A preflight that failed has said so, and stopped there.
   if (!seal.lane || broken) return;
   for (const name of Object.values(laneFiles)) inspection.require(name);
+  inspection.read(laneFiles.daemon, daemonRecord);
   checkRecording(inspection, preflightFolder);
 }
 
@@ -121,7 +125,8 @@ function checkResult(inspection: Inspection, result: ResultRecord, run: { lane: 
   if (test_status === 'fail' && attempts.length > 0)
     report(`failed (${observed_behavior}): ${shorten(result.error ?? '', 200)}`);
   if (test_status === 'environment_error' && !run.broken) report('was stopped by the environment');
-  if (run.lane && test_status === 'skip') report('was skipped, and a verification lane allows no skips');
+  if (run.lane && test_status === 'skip' && !result.inexpressible)
+    report('was skipped, and a verification lane allows no skips');
   if (run.lane && attempts.length > 1) report('was retried, and a verification lane allows no retries');
   if (test_status === 'pass' && attempts.at(-1)?.test_status !== 'pass')
     report('is said to pass, but its last attempt did not');

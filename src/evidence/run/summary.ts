@@ -1,26 +1,13 @@
 import { files } from '../../contract/evidence';
 import type { EnvironmentRecord, ResultRecord } from '../../contract/run';
-import { shorten } from '../../contract/text';
+import { compareDrivers, driverOf, driversOf } from './comparison';
+import { link, plain, table } from './markdown';
 
 interface Run {
   id: string;
   results: ResultRecord[];
   environment: EnvironmentRecord[];
   errors: string[];
-}
-
-/** Text from a test or an app, as one line that Markdown and HTML make nothing of. */
-export function plain(text: string): string {
-  const line = shorten(text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim(), 300);
-  const entities: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
-  return line.replace(
-    /[<>&]|[\\`*[\]|~#$@!]|(?<![a-z\d])_|_(?![a-z\d])|:(?=\/\/)|(?<=www)\./gi,
-    (mark) => entities[mark] ?? `\\${mark}`,
-  );
-}
-
-export function table(head: string[], rows: (string | number)[][]): string {
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
 function groupBy(results: ResultRecord[], keyOf: (result: ResultRecord) => string): [string, ResultRecord[]][] {
@@ -36,9 +23,12 @@ const count = (results: ResultRecord[], status: ResultRecord['test_status'], see
 
 export function tallyOf(results: ResultRecord[]): string {
   const broken = count(results, 'environment_error');
-  const others = [`${count(results, 'skip')} skipped`, `${broken} stopped by the environment`].filter(
-    (part) => !part.startsWith('0 '),
-  );
+  const unsaid = results.filter(({ inexpressible }) => inexpressible).length;
+  const others = [
+    `${count(results, 'skip') - unsaid} skipped`,
+    `${unsaid} that the driver cannot express`,
+    `${broken} stopped by the environment`,
+  ].filter((part) => !part.startsWith('0 '));
   return [`${count(results, 'pass')} passed`, `${count(results, 'fail')} failed`, ...others].join(', ');
 }
 
@@ -48,7 +38,7 @@ export function countsTable(cells: ResultRecord[]): string {
     name,
     delivery,
     group.length,
-    count(group, 'pass', 'delivered'),
+    count(group, 'pass', 'delivered') + count(group, 'pass', 'observed'),
     count(group, 'pass', 'refused'),
     group.length - count(group, 'pass'),
   ];
@@ -64,14 +54,13 @@ function appOf({ app, project }: ResultRecord): string {
 
 function verdictOf(result: ResultRecord): string {
   const { test_status, observed_behavior, refusal_code, violated_oracles, attempts } = result;
+  if (result.inexpressible) return 'cannot express';
   const details = violated_oracles?.join(', ') ?? refusal_code;
   const seen = result.action === undefined ? '' : plain(`${observed_behavior}${details ? `: ${details}` : ''}`);
   const retried = attempts.length > 1 ? `, at attempt ${attempts.length}` : '';
   if (test_status === 'pass') return `${seen || 'pass'}${retried}`;
   return `**${test_status}**${seen && ` (${seen})`}${retried}`;
 }
-
-const link = (text: string, path: string | undefined): string => (path ? `[${text}](${path})` : text);
 
 function matrixTable(cells: ResultRecord[]): string {
   const modeOf = ({ targeting, delivery }: ResultRecord): string => `${targeting} ${delivery}`;
@@ -86,6 +75,22 @@ function matrixTable(cells: ResultRecord[]): string {
     ),
   ]);
   return table(['App', 'Action', ...modes], rows);
+}
+
+function driversTable(cells: ResultRecord[]): string {
+  const drivers = driversOf(cells);
+  const entryOf = (cell: ResultRecord): string =>
+    `${link(verdictOf(cell), cell.evidence && `${cell.evidence}/`)}${cell.action_ms ? ` ${Math.round(cell.action_ms)} ms` : ''}`;
+  const rows = groupBy(cells, ({ cell_id }) => plain(cell_id)).map(([id, group]) => [
+    id,
+    ...drivers.map((name) =>
+      group
+        .filter((cell) => driverOf(cell) === name)
+        .map(entryOf)
+        .join(', '),
+    ),
+  ]);
+  return table(['Cell', ...drivers.map(plain)], rows);
 }
 
 function testsTable(tests: ResultRecord[]): string {
@@ -117,6 +122,11 @@ export function summarize({ id, results, environment, errors }: Run): string {
           ({ case_id, evidence, error }) => `${link(case_id, evidence && `${evidence}/`)}: ${plain(error ?? '')}`,
         ),
       ),
+    ],
+    ['Drivers', driversOf(cells).length > 1 && `${compareDrivers(cells)}\n\n${driversTable(cells)}`],
+    [
+      'Cannot express',
+      list(cells.flatMap(({ case_id, inexpressible }) => (inexpressible ? `${case_id}: ${plain(inexpressible)}` : []))),
     ],
     ['Cells', cells.length > 0 && `${countsTable(cells)}\n\n${matrixTable(cells)}`],
     ['Tests', tests.length > 0 && testsTable(tests)],

@@ -5,7 +5,7 @@ import type { App } from '../../locators/app';
 import type { Desktop } from '../../locators/desktop';
 import type { Driver } from '../../locators/typed-driver';
 import type { Journal } from '../../oracles/journal';
-import type { Attempt } from '../attempt';
+import { type Attempt, rootOf } from '../attempt';
 import { atCallerOf } from '../at-caller';
 import { withInternals } from '../fixtures';
 import type { Rig } from '../rig';
@@ -40,16 +40,18 @@ export function cell<Targeting extends CellFacts['targeting']>(
   const tag = [declaration.tag ?? [], facts.upstream ? `@${facts.upstream.replace(/\s+/g, '-')}` : []].flat();
   const details = { tag, annotation: { type: annotations.cell, description: JSON.stringify(facts) } };
   const test: Parameters<typeof withInternals>[2] = ({ _deskwrightAttempt: attempt, _deskwrightRig: rig }) =>
-    run(attempt, rig, declaration.app, facts, body as CellBody);
+    run(attempt, rig, declaration, facts, body as CellBody);
   atCallerOf(cell)(withInternals, facts.cell_id, details, test);
 }
 
-async function launch(attempt: Attempt, desktop: Desktop, app: CellDeclaration['app']): Promise<App> {
+async function launch(attempt: Attempt, rig: Rig, { app, args = [], driver }: CellDeclaration): Promise<App> {
+  const { desktop } = rig;
   try {
-    if (isFixture(app)) return await launchFixture(desktop, app);
-    if (typeof app === 'string') return await desktop.launch(app);
+    if (driver !== undefined && attempt.settings.driver === undefined) await rig.connect(driver, rootOf(attempt.info));
+    if (isFixture(app)) return await launchFixture(desktop, app, ...args);
+    if (typeof app === 'string') return await desktop.launch(app, { args });
     const { command, name: _name, ...options } = app;
-    return await desktop.launch(command, options);
+    return await desktop.launch(command, { ...options, args: [...(options.args ?? []), ...args] });
   } catch (error) {
     attempt.blameEnvironment(messageOf(error));
     throw error;
@@ -59,15 +61,15 @@ async function launch(attempt: Attempt, desktop: Desktop, app: CellDeclaration['
 async function run(
   attempt: Attempt,
   rig: Rig,
-  launched: CellDeclaration['app'],
+  declaration: CellDeclaration,
   facts: CellFacts,
   body: CellBody,
 ): Promise<void> {
   const { desktop, session, sentinel } = rig;
-  const app = await launch(attempt, desktop, launched);
+  const app = await launch(attempt, rig, declaration);
   const { journal } = app;
   const judge = new Judge(facts, journal);
-  const targets = new Targets(rig.context, app, facts, isFixture(launched) ? controlNames : {});
+  const targets = new Targets(rig.context, app, facts, isFixture(declaration.app) ? controlNames : {});
   session.delivery = facts.delivery;
   session.listen(judge);
   session.listen(targets);
@@ -82,9 +84,10 @@ async function run(
     () => undefined,
     (error: unknown) => ({ error }),
   );
-  if (facts.expected !== 'delivered') await letRead(rig, app);
+  if (typeof facts.expected === 'object') await letRead(rig, app);
   const { outcome, failure } = judge.judge(thrown);
   attempt.info.annotations.push({ type: annotations.outcome, description: JSON.stringify(outcome) });
+  if (outcome.inexpressible) attempt.info.skip(true, `The driver cannot express this cell: ${outcome.inexpressible}`);
   if (outcome.violated_oracles?.includes('availability')) attempt.blameEnvironment(messageOf(failure));
   if (failure !== undefined) throw failure;
 }

@@ -107,21 +107,12 @@ export interface MatrixCell {
   facts: CellFacts;
   declaration: Omit<CellDeclaration, 'app'> & { app: FixtureName };
   body: CellBody;
+  /** It is of the set that `deskwright verify` runs by default. */
+  short: boolean;
 }
 
-export const matrix: MatrixCell[] = apps.flatMap((app) =>
-  Object.entries(actions).flatMap(([action, body]) =>
-    (['ax', 'px'] as const).flatMap((targeting) =>
-      (['background', 'foreground'] as const).map((delivery) => {
-        const declaration = { app, action, targeting, delivery, expected: 'delivered' } as const;
-        return { facts: factsOf(declaration), declaration, body };
-      }),
-    ),
-  ),
-);
-
-/** What `deskwright verify` runs by default. */
-export const shortSet = new Set([
+/** What `deskwright verify` runs by default. These go over MCP, unless the option `driver` is set. */
+const shortSet = new Set([
   'linux-electron-left-click-ax-background',
   'linux-electron-type-text-ax-background',
   'linux-electron-left-click-px-foreground',
@@ -129,3 +120,40 @@ export const shortSet = new Set([
   'linux-gtk3-type-submit-px-background',
   'linux-gtk3-drag-ax-foreground',
 ]);
+
+/** Shows that tokens are bound, before `body` acts: neither refused click may reach the app. */
+function afterRefusedTokens(body: CellBody): CellBody {
+  return async (context) => {
+    const { driver, app, journal } = context;
+    const tokenOfButton = async (): Promise<string> => {
+      const { elements } = await driver.getWindowState({ pid: app.pid, include_screenshot: false });
+      return elements.find(({ role, label }) => role === 'button' && label === 'OK')!.element_token;
+    };
+    const [stale, fresh] = [await tokenOfButton(), await tokenOfButton()];
+    await expect(driver.click({ element_token: stale })).rejects.toMatchObject({ code: 'stale_token', sent: false });
+    const elsewhere = driver.click({ element_token: fresh, window_id: app.window().id + 1 });
+    await expect(elsewhere).rejects.toMatchObject({ code: 'token_mismatch', sent: false });
+    await body(context);
+    expect(journal.state().ok_clicks).toBeUndefined();
+  };
+}
+
+function cellsOf(declaration: MatrixCell['declaration'], body: CellBody): MatrixCell[] {
+  const facts = factsOf(declaration);
+  if (!shortSet.has(facts.cell_id)) return [{ facts, declaration, body, short: false }];
+  const sibling = { ...declaration, variant: 'typed-sdk' };
+  return [
+    { facts, declaration: { ...declaration, driver: 'mcp' }, body, short: true },
+    { facts: factsOf(sibling), declaration: sibling, body: afterRefusedTokens(body), short: true },
+  ];
+}
+
+export const matrix: MatrixCell[] = apps.flatMap((app) =>
+  Object.entries(actions).flatMap(([action, body]) =>
+    (['ax', 'px'] as const).flatMap((targeting) =>
+      (['background', 'foreground'] as const).flatMap((delivery) =>
+        cellsOf({ app, action, targeting, delivery, expected: 'delivered' }, body),
+      ),
+    ),
+  ),
+);

@@ -23,6 +23,9 @@ export class Judge implements CallListener {
   /** What the app had journalled by the first action is no effect of it. */
   #entriesAtStart: number;
   #begun = false;
+  #calls = 0;
+  #actionMs = 0;
+  #inexpressible: string | undefined;
 
   constructor(facts: CellFacts, journal: Journal) {
     this.#facts = facts;
@@ -34,7 +37,10 @@ export class Judge implements CallListener {
     this.#begun = true;
   }
 
-  afterCall({ kind, tool, isError, structuredContent }: CallRecord): void {
+  afterCall({ kind, tool, isError, structuredContent, started, ended }: CallRecord): void {
+    this.#calls++;
+    if (kind === 'action') this.#actionMs += ended - started;
+    if (structuredContent.inexpressible) this.#inexpressible ??= String(structuredContent.message);
     this.#begun ||= kind === 'action';
     if (!this.#begun) this.#entriesAtStart = this.#journal.salvage().events.length;
     // A trial neither sends nor refuses.
@@ -44,30 +50,43 @@ export class Judge implements CallListener {
 
   /** Gives an app that keeps a journal time to report an effect, in case the body has not waited for one. */
   async awaitEffect(progress: Progress): Promise<void> {
-    if (this.#sent.length > 0 && this.#keepsJournal)
+    if (this.#facts.expected !== 'observed' && this.#sent.length > 0 && this.#keepsJournal)
       await this.#journal.until(progress, () => this.#hasEffect || undefined);
   }
 
   /** `thrown` is what the body, or the sentinel around it, threw. */
   judge(thrown: { error: unknown } | undefined): Verdict {
     const error = thrown?.error;
+    const inexpressible = isRefusal(error) && error.details.inexpressible ? error.message : this.#inexpressible;
+    if (inexpressible) return { outcome: { observed_behavior: 'not_run', inexpressible }, failure: undefined };
+    const { outcome, failure } = this.#weigh(thrown);
+    return { outcome: { ...outcome, action_ms: Math.round(this.#actionMs * 10) / 10 }, failure };
+  }
+
+  #weigh(thrown: { error: unknown } | undefined): Verdict {
+    const error = thrown?.error;
     const last = this.#actions.at(-1);
     if (error instanceof OracleViolation) {
       const violated_oracles = [...new Set(error.violations.map(({ oracle }) => oracle))];
       return { outcome: { observed_behavior: 'error', violated_oracles }, failure: error };
     }
+    const { delivery, expected } = this.#facts;
+    if (expected === 'observed') return this.#judgeObservation(thrown);
     if (last?.effect === 'refused') return this.#judgeRefusal(last, thrown);
     const failed = (observed_behavior: CellOutcome['observed_behavior'], why: string): Verdict => ({
       outcome: { observed_behavior },
       failure: error ?? new Error(why),
     });
-    if (!last) return failed(thrown ? 'error' : 'no_effect', 'The cell sent no action, so it shows nothing.');
+    if (!last)
+      return failed(
+        thrown ? 'error' : 'no_effect',
+        "The cell sent no action, so it shows nothing. If it only observes, declare expected: 'observed'.",
+      );
     if (last.isError) return failed('error', `${last.tool} failed with ${last.code}: ${last.message}`);
     if (thrown)
       return failed(error instanceof Error && 'matcherResult' in error ? 'no_effect' : 'error', 'The cell failed.');
     if (this.#keepsJournal && !this.#hasEffect)
       return failed('no_effect', `${last.tool} answered that it was sent, but the app's journal shows no effect.`);
-    const { delivery, expected } = this.#facts;
     if (!this.#sent.some((action) => action.delivery === delivery))
       return failed('error', `The cell declares ${delivery} delivery, but none of its actions went that way.`);
     if (expected === 'delivered') return { outcome: { observed_behavior: 'delivered' }, failure: undefined };
@@ -75,6 +94,17 @@ export class Judge implements CallListener {
       'delivered',
       `The cell expects a refusal (${expected.refused.join(', ')}), but ${last.tool} was delivered.`,
     );
+  }
+
+  /** The body's own assertions decide. */
+  #judgeObservation(thrown: { error: unknown } | undefined): Verdict {
+    if (thrown)
+      return { outcome: { observed_behavior: 'error' }, failure: thrown.error ?? new Error('The cell failed.') };
+    if (this.#calls > 0) return { outcome: { observed_behavior: 'observed' }, failure: undefined };
+    return {
+      outcome: { observed_behavior: 'no_effect' },
+      failure: new Error('The cell made no call, so it shows nothing.'),
+    };
   }
 
   #judgeRefusal(
@@ -89,8 +119,8 @@ export class Judge implements CallListener {
       );
       return { outcome: { ...outcome, observed_behavior: 'error' }, failure };
     }
-    if (expected === 'delivered' || !expected.refused.includes(code)) {
-      const wanted = expected === 'delivered' ? 'delivery' : `a refusal with ${expected.refused.join(' or ')}`;
+    if (typeof expected === 'string' || !expected.refused.includes(code)) {
+      const wanted = typeof expected === 'string' ? 'delivery' : `a refusal with ${expected.refused.join(' or ')}`;
       const why = `The cell expects ${wanted}, but ${tool} was refused with ${code}: ${message}`;
       return { outcome, failure: new Error(why, { cause: thrown?.error }) };
     }
