@@ -29,7 +29,13 @@ function problemOf({ projectName, results: [result] }) {
 setUp('full');
 fs.rmSync(report, { force: true });
 process.env.UPSTREAM_DRIVERS = JSON.stringify(drivers);
-runTool('playwright', ['test', '--config', 'tests/upstream', ...args]);
+console.log('> cells');
+// Half the cells are meant to fail, so of the runner's own report only the directory is shown.
+const log = path.join(root, 'artifacts/upstream.log');
+fs.mkdirSync(path.dirname(log), { recursive: true });
+runTool('playwright', ['test', '--config', 'tests/upstream', ...args], {
+  stdio: ['ignore', fs.openSync(log, 'w'), 'inherit'],
+});
 const specs = specsOf(JSON.parse(fs.readFileSync(report, 'utf8')));
 let wrong = specs.length === 0 ? 1 : 0;
 for (const { title, tags, tests } of specs.toSorted((a, b) => a.title.localeCompare(b.title))) {
@@ -42,4 +48,5 @@ for (const { title, tags, tests } of specs.toSorted((a, b) => a.title.localeComp
   }
 }
 console.log(specs.length === 0 ? 'No cell ran.' : `${wrong} results are not as they should be.`);
+console.log(/^Evidence: .*/m.exec(fs.readFileSync(log, 'utf8'))?.[0] ?? `See ${log}.`);
 process.exitCode = wrong > 0 ? 1 : 0;

@@ -4,7 +4,6 @@ import { appendFileSync } from 'node:fs';
 import { flatten } from '#src/contract/accessibility';
 import { crop } from '#src/contract/frames';
 import { Progress } from '#src/contract/progress';
-import { Journal } from '#src/oracles/journal';
 
 function wrap(owner, name, replacement) {
   const original = owner[name].bind(owner);
@@ -162,14 +161,8 @@ const faults = {
     wrap(gesture, 'key', (key, name, down) => name === 'NumpadEnter' || key(name, down)),
   ),
 
-  'the page scrolls too': inGestures((gesture, { targets: [target] }, { host }) =>
-    wrap(gesture, 'wheel', (wheel, direction) => {
-      wheel(direction);
-      const { files } = host.launcher.launches.find(({ oracle }) => !oracle);
-      const { x, y } = new Journal(files.journal).state().layout['outer-pane'];
-      gesture.move({ x: target.bounds.x + x + 3, y: target.bounds.y + y + 3 });
-      wheel(direction);
-    }),
+  'the wheel turns over the page': inGestures((gesture, { targets: [{ bounds }] }) =>
+    wrap(gesture, 'move', (move) => move({ x: bounds.x + 3, y: bounds.y + bounds.height - 3 })),
   ),
 
   'a scroll past the end wraps round': (driver) => {
@@ -223,9 +216,7 @@ const faults = {
   'the last frame is served as fresh': (driver) => {
     let last;
     wrap(driver.backend.capture, 'window', async (capture, ...args) => (last ??= await capture(...args)));
-    inWindows((windows) =>
-      windows.map((window) => (window.title === 'Event Tester' ? { ...window, kind: 'hint' } : window)),
-    )(driver);
+    inWindows((windows) => windows.toSorted((a, b) => (a.title === 'Blue') - (b.title === 'Blue')))(driver);
   },
 
   'a move of the mouse is an interruption': (driver) =>

@@ -1,8 +1,9 @@
 import { expect } from 'deskwright';
-import { eventsOf } from '../support/fixture-apps';
+import { drain, eventsOf } from '../support/fixture-apps';
 import { regression, windowOf } from './regression';
 
-const foreign = 'Привет 日本語';
+/** More than there are spare keycodes, so that some are lent while the app is paused. */
+const foreign = String.fromCodePoint(...Array.from({ length: 40 }, (_, index) => 0x4e00 + index * 7));
 const delivered = { expected: 'delivered' };
 
 regression(
@@ -71,7 +72,8 @@ regression(
   async ({ driver, target, journal, app }) => {
     const field = await target('text-field');
     const { isError, structuredContent } = await driver.call('type_text', { ...field, text: `a ${foreign}.` });
-    await expect(journal).toHaveState({ released_key: '.' }, { timeout: 15_000 });
+    await expect(journal).toHaveState({ released_key: expect.anything() }, { timeout: 15_000 });
+    await drain(app);
     const doubts = isError && structuredContent.sent !== false && structuredContent.effect === 'unverifiable';
     expect(doubts || journal.state().text === `a ${foreign}.`, 'lost text does not pass for delivered').toBe(true);
     expect(eventsOf(app, 'key_down').filter(({ last_key }) => last_key === 'a')).toHaveLength(1);

@@ -34,14 +34,12 @@ for (const key of ['Shift', 'Control']) {
       ...delivered,
       action: `drag with ${key}`,
       fault: 'modifiers go up after the press',
-      symptom: /"modifiers_at_release": ?\[\]/,
+      symptom: /"modifiers_at_release": Array \[\]/,
     },
     async ({ driver, target, journal }) => {
       await driver.drag({ ...(await stroke(target)), modifier: [key] });
       await expect(journal).toHaveState({ last_action: 'drag' });
-      expect(JSON.stringify(journal.state().stroke)).toContain(
-        `"modifiers_at_press":["${key}"],"modifiers_at_release":["${key}"]`,
-      );
+      expect(journal.state().stroke).toMatchObject({ modifiers_at_press: [key], modifiers_at_release: [key] });
     },
   );
 }
@@ -131,12 +129,12 @@ regression(
     ...delivered,
     ...inElectron,
     action: 'scroll the inner pane',
-    fault: 'the page scrolls too',
-    symptom: /the outer pane stays/,
+    fault: 'the wheel turns over the page',
+    symptom: /the inner pane moves/,
   },
   async ({ driver, target, journal, app }) => {
     await driver.scroll({ ...(await target('inner-pane')), direction: 'down' });
-    await expect.poll(() => journal.state().inner_y).toBeGreaterThan(0);
+    await expect.poll(() => journal.state().inner_y ?? 0, 'the inner pane moves').toBeGreaterThan(0);
     await framesPass(app);
     expect(journal.state().outer_y ?? 0, 'the outer pane stays').toBe(0);
   },
@@ -156,8 +154,8 @@ regression(
       await framesPass(app);
     }
     const places = journal.events().flatMap(({ inner_y }) => inner_y ?? []);
-    expect(places.at(-1)).toBeGreaterThan(0);
     expect(places, 'the pane never moves up').toEqual(places.toSorted((a, b) => a - b));
+    expect(places.at(-1)).toBeGreaterThan(0);
   },
 );
 

@@ -48,8 +48,10 @@ async function dragAndDrop({ driver, target, journal }: CellContext): Promise<vo
 
 const actions = {
   async 'left-click'({ driver, target, journal }) {
-    await driver.click(await target('click-target'));
-    await expect(journal).toHaveState({ last_action: 'left_click', presses: 1, activations: 1 });
+    const { route } = await driver.click(await target('click-target'));
+    // A driver may fire the button's action, and then there is no press.
+    const press = route === 'accessibility' ? {} : { last_action: 'left_click', presses: 1 };
+    await expect(journal).toHaveState({ ...press, activations: 1 });
   },
   async 'right-click'({ driver, target, journal }) {
     await driver.rightClick(await target('click-target'));
