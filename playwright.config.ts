@@ -15,7 +15,8 @@ export default defineConfig({
   ],
   // The build is plain JavaScript already.
   build: { external: ['**/dist/**'] },
-  use: { actionTimeout: 15_000 },
+  // DESKTOP_KIND=wayland runs any test on the other private desktop.
+  use: { actionTimeout: 15_000, desktopKind: process.env.DESKTOP_KIND },
   projects: [
     // `npm test` runs the first, and `npm run test:full` the second.
     { name: 'quick', grepInvert: /@full/ },

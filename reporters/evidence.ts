@@ -98,7 +98,10 @@ class EvidenceReporter implements Reporter {
       const errors = [...this.#errors, ...(this.#unsaved ? [this.#unsaved] : [])];
       if (status === 'interrupted' || status === 'timedout') errors.push(`The run ended early: ${status}.`);
       for (const error of errors) run.log(error);
-      const [message] = this.#attempts.size === 0 ? errors.filter((error) => error.includes('This machine lacks')) : [];
+      const [message] =
+        this.#attempts.size === 0
+          ? errors.filter((error) => /This machine lacks|desktopKind native needs|runs on Linux only/.test(error))
+          : [];
       if (message) run.note({ status: 'error', message });
       if (this.#options.laneDirectory !== undefined) return;
       const shard = this.#config?.shard ?? undefined;

@@ -1,3 +1,4 @@
+import type { Owns } from '../../src/contract/processes';
 import { App, registry } from './app';
 import { type Bus, daemon } from './bus';
 import { type Reference, rootPath } from './protocol';
@@ -6,11 +7,13 @@ import { askService } from './session';
 /** The apps on the bus, by bus name and by pid. A bus name is never used twice, so what is known of one stays true. */
 export class Apps {
   readonly #bus: Bus;
+  readonly #owns: Owns;
   readonly #byName = new Map<string, App>();
   readonly #pids = new Map<string, Promise<number | undefined>>();
   #registered: Promise<{ app: App; pid: number | undefined }[]> | undefined;
 
-  constructor(bus: Bus) {
+  constructor(bus: Bus, owns: Owns = () => true) {
+    this.#owns = owns;
     this.#bus = bus;
   }
 
@@ -29,7 +32,7 @@ export class Apps {
   }
 
   async introduceAll(): Promise<void> {
-    await Promise.all((await this.list()).map(({ app }) => app.introduce()));
+    await Promise.all((await this.list()).filter(({ pid }) => this.#owns(pid ?? 0)).map(({ app }) => app.introduce()));
   }
 
   /** Call when an app may have come or gone. */

@@ -11,7 +11,8 @@ import {
 import type { WindowInfo } from '../../src/contract/backend';
 import type { Changes } from '../../src/contract/changes';
 import type { Point } from '../../src/contract/geometry';
-import type { Progress } from '../../src/contract/progress';
+import type { Owns } from '../../src/contract/processes';
+import { Progress } from '../../src/contract/progress';
 import { messageOf, Refusal, silence } from '../../src/contract/refusal';
 import { isOutage, orNothing, registry } from './app';
 import { Apps } from './apps';
@@ -26,6 +27,8 @@ import { Scrolling } from './scrolling';
 import { askService, busUnavailable } from './session';
 import { TreeReader } from './tree';
 
+const modalMs = 200;
+
 /** Accessibility over AT-SPI. Every `AxNode` that it is given is one of its own. */
 export class AtspiBackend implements AccessibilityBackend {
   readonly #bus: Bus;
@@ -34,9 +37,10 @@ export class AtspiBackend implements AccessibilityBackend {
   readonly #trees: TreeReader;
   readonly #scrolling: Scrolling;
 
-  constructor(bus: Bus, changes: Changes) {
+  /** Only the apps that `owns` accepts are ever spoken to. */
+  constructor(bus: Bus, changes: Changes, owns?: Owns) {
     this.#bus = bus;
-    this.#apps = new Apps(bus);
+    this.#apps = new Apps(bus, owns);
     this.#pages = new PageProcesses(this.#apps);
     this.#trees = new TreeReader(this.#apps);
     this.#scrolling = new Scrolling(this.#apps, changes);
@@ -112,9 +116,9 @@ export class AtspiBackend implements AccessibilityBackend {
     return this.#ask(node, progress, this.#scrolling.rangeOf(node as Node, axis, all, progress));
   }
 
-  takesText(node: AxNode): boolean {
+  takesText(node: AxNode, atAll: boolean): boolean {
     const { app, states } = node as Node;
-    return !app.traits.web && (states.multiline || !app.traits.silentSetText);
+    return !app.traits.web && (atAll || states.multiline || !app.traits.silentSetText);
   }
 
   scrollIntoView(node: AxNode, all: WindowInfo[], progress: Progress): Promise<boolean> {
@@ -152,6 +156,22 @@ export class AtspiBackend implements AccessibilityBackend {
     const reply = app.callForAll<[number, number]>(progress, path, 'Text', 'GetSelection', 'i', 0).catch(orNothing);
     const range = await this.#ask(node, progress, reply);
     return range && range[0] !== range[1] ? [Math.min(...range), Math.max(...range)] : undefined;
+  }
+
+  async choose(control: AxNode, option: AxNode, index: number, progress: Progress): Promise<boolean> {
+    const holder = (control.role === 'combobox' && !(control as Node).app.traits.web ? control : option.parent) as Node;
+    if (await this.#change(holder, progress, 'Selection', 'SelectChild', 'i', index)) return true;
+    return (control as Node).app.traits.web === true && this.invoke(option, 'select', progress);
+  }
+
+  /** `undefined` if its app does not say at once. */
+  isModal(window: WindowInfo): Promise<boolean | undefined> {
+    const progress = new Progress(modalMs);
+    const answer = this.#trees.frameOf(window, progress).then(
+      (frame) => frame?.is('modal'),
+      () => undefined,
+    );
+    return progress.race(answer, () => undefined);
   }
 
   async invoke(node: AxNode, action: string, progress: Progress): Promise<boolean> {

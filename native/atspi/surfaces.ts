@@ -1,7 +1,7 @@
 // Ties nodes to the windows and popups that show them. AT-SPI does not say which those are, so geometry has to.
 import { flatten } from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
-import { areaOf, intersect, type Rect, union } from '../../src/contract/geometry';
+import { areaOf, intersect, type Point, type Rect, translate, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Node, Placement } from './node';
 
@@ -16,11 +16,15 @@ function scaled({ x, y, width, height }: Rect, scale: number): Rect {
   return { x: x * scale, y: y * scale, width: width * scale, height: height * scale };
 }
 
+function knowsItsPlace({ app }: Node, { placeless }: WindowInfo): boolean {
+  return app.traits.coordinates === 'screen' && !placeless;
+}
+
 /** How many pixels a node is off from being that window. */
 function misfit(node: Node, window: WindowInfo): number {
   if (!node.extents) return Infinity;
   const own = scaled(node.extents, scaleOf(window, node.extents));
-  const positioned = node.app.traits.coordinates === 'screen';
+  const positioned = knowsItsPlace(node, window);
   const distanceTo = (rect: Rect): number =>
     Math.abs(rect.width - own.width) +
     Math.abs(rect.height - own.height) +
@@ -55,7 +59,9 @@ export function placeFrames(frames: Node[], windows: WindowInfo[]): void {
 export function placementOf(node: Node, window: WindowInfo): Placement {
   const { extents, parent } = node;
   const scale = parent?.surfaceRoot?.placement?.scale ?? (extents ? scaleOf(window, extents) : 1);
-  if (node.app.traits.coordinates === 'screen' || !extents) return { window, scale, origin: { x: 0, y: 0 } };
+  if (knowsItsPlace(node, window) || !extents) return { window, scale, origin: { x: 0, y: 0 } };
+  if (node.app.traits.coordinates === 'screen')
+    return { window, scale, origin: originOfPlaceless(node, extents, window) };
   const outer = parent ? window.bounds : window.content;
   const originOn = (axis: 'x' | 'y', size: 'width' | 'height'): number => {
     const margin = Math.max(0, outer[size] - extents[size] * scale);
@@ -64,6 +70,18 @@ export function placementOf(node: Node, window: WindowInfo): Placement {
     return outer[axis] + (inset >= 0 && inset <= margin ? inset : Math.floor(margin / 2)) - extents[axis] * scale;
   };
   return { window, scale, origin: { x: originOn('x', 'width'), y: originOn('y', 'height') } };
+}
+
+/** The toolkit gives screen coordinates, and has made up the place of each window on that screen. */
+function originOfPlaceless({ parent, app }: Node, extents: Rect, { bounds, content }: WindowInfo): Point {
+  const offBy = (rect: Rect): number => Math.abs(rect.width - extents.width) + Math.abs(rect.height - extents.height);
+  const outer = offBy(content) < offBy(bounds) ? content : bounds;
+  const ofWindow = parent?.surfaceRoot?.placement?.origin;
+  // A popup is where its app asked for it, unless the compositor had to move it. GTK learns of that.
+  if (ofWindow && (app.traits.itemsAreMenus || offBy(outer) > slack)) return ofWindow;
+  const centred = (axis: 'x' | 'y', size: 'width' | 'height'): number =>
+    outer[axis] + Math.trunc((outer[size] - extents[size]) / 2) - extents[axis];
+  return { x: centred('x', 'width'), y: centred('y', 'height') };
 }
 
 /** Finds the nodes under `roots` that are shown in one of `popups`. Gives the popups that it found nothing for. */
@@ -82,7 +100,7 @@ export async function placePopups(roots: Node[], popups: WindowInfo[], progress:
   for (const { contents, extents } of measured) {
     const [first] = contents;
     if (!first || !extents) continue;
-    const area = scaled(extents, first.scale);
+    const area = translate(scaled(extents, first.scale), first.surfaceRoot?.placement?.origin ?? { x: 0, y: 0 });
     const fit = (popup: WindowInfo): number =>
       first.app.traits.coordinates === 'screen'
         ? areaOf(intersect(area, popup.bounds)) / Math.min(areaOf(area), areaOf(popup.bounds))

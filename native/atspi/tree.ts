@@ -85,6 +85,19 @@ export class TreeReader {
     };
   }
 
+  /** The node of one window, by its title and size. */
+  async frameOf(window: WindowInfo, progress: Progress): Promise<Node | undefined> {
+    const tops = await this.#topLevelsOf(window.pid, [window], progress);
+    const nodes = await Promise.all(
+      tops.flatMap(([app, paths]) => paths.map((path) => Node.read(app, path, progress))),
+    );
+    const frames = nodes.filter((node): node is Node => node?.is('showing') === true || node?.is('visible') === true);
+    await Promise.all(frames.map((frame) => frame.loadExtents(progress)));
+    // An only frame would be taken for it, and is that of the app's first window.
+    if (frames.length > 1) placeFrames(frames.reverse(), [window]);
+    return frames.find(({ placement }) => placement);
+  }
+
   async #topLevelsOf(pid: number, windows: WindowInfo[], progress: Progress): Promise<[App, string[]][]> {
     const tops = (await this.#apps.ofProcess(pid)).map(async (app): Promise<[App, string[]][]> => {
       await app.introduce();

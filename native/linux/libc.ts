@@ -9,6 +9,9 @@ const waitid = bind<number>(libc, 'int waitid(int, int, void *, int)');
 const waitpid = bind<number>(libc, 'int waitpid(int, void *, int)');
 const memfdCreate = bind<number>(libc, 'int memfd_create(const char *, unsigned int)');
 
+const pipe = bind<number>(libc, 'int pipe2(void *, int)');
+
+const O_CLOEXEC = 0o2000000;
 const PR_SET_CHILD_SUBREAPER = 36;
 const P_ALL = 0;
 const WNOHANG = 1;
@@ -41,4 +44,10 @@ export function createMemoryFile(): number {
   const fd = memfdCreate('deskwright', MFD_CLOEXEC);
   if (fd < 0) throw new Error(`memfd_create failed with errno ${koffi.errno()}`);
   return fd;
+}
+
+export function createPipe(): [read: number, write: number] {
+  const ends = new Int32Array(2);
+  if (pipe(ends, O_CLOEXEC) !== 0) throw new Error(`pipe2 failed with errno ${koffi.errno()}`);
+  return [ends[0]!, ends[1]!];
 }

@@ -33,6 +33,7 @@ export class TkBackend implements AccessibilityBackend {
   readonly setValue = declined;
   readonly selectText = declined;
   readonly invoke = declined;
+  readonly choose = declined;
   readonly #x: XConnection;
   readonly #sender: Sender;
   #interpreters: Interpreter[] = [];

@@ -1,15 +1,17 @@
 import type { AccessibilityBackend, AxNode } from '../../src/contract/accessibility';
 import type { TkBackend } from './index';
 
-/** Gives Tk's windows and elements to `tk`, and all others to `rest`. */
-export function withTk(rest: AccessibilityBackend, tk: TkBackend): AccessibilityBackend {
-  const of = (node: AxNode): AccessibilityBackend => (tk.made(node) ? tk : rest);
+/** Gives Tk's windows and elements to its back end, where there is one, and all others to `rest`. */
+export function withTk(rest: AccessibilityBackend, tkNow: () => TkBackend | undefined): AccessibilityBackend {
+  const of = (node: AxNode): AccessibilityBackend => (tkNow()?.made(node) ? tkNow()! : rest);
   return {
     probe: (progress) => rest.probe(progress),
     reachPage: rest.reachPage?.bind(rest),
 
     async tree(windows, all, options, progress) {
-      const own = await tk.claim(windows);
+      const tk = tkNow();
+      if (!tk) return rest.tree(windows, all, options, progress);
+      const own = await tk.claim(windows.filter(({ placeless }) => !placeless));
       const others = windows.filter((window) => !own.includes(window));
       if (own.length === 0 || others.length === 0)
         return (own.length > 0 ? tk : rest).tree(windows, all, options, progress);
@@ -28,7 +30,7 @@ export function withTk(rest: AccessibilityBackend, tk: TkBackend): Accessibility
 
     async load(nodes, ...args) {
       await Promise.all(
-        [rest, tk].map((backend: AccessibilityBackend) =>
+        [...new Set(nodes.map(of))].map((backend: AccessibilityBackend) =>
           backend.load(
             nodes.filter((node) => of(node) === backend),
             ...args,
@@ -41,7 +43,8 @@ export function withTk(rest: AccessibilityBackend, tk: TkBackend): Accessibility
     subtree: (node, ...args) => of(node).subtree(node, ...args),
     obstacle: (node, ...args) => of(node).obstacle(node, ...args),
     scrollRange: (node, ...args) => of(node).scrollRange(node, ...args),
-    takesText: (node) => of(node).takesText(node),
+    takesText: (node, ...args) => of(node).takesText(node, ...args),
+    choose: (node, ...args) => of(node).choose(node, ...args),
     scrollIntoView: (node, ...args) => of(node).scrollIntoView(node, ...args),
     focus: (node, ...args) => of(node).focus(node, ...args),
     setText: (node, ...args) => of(node).setText(node, ...args),

@@ -1,8 +1,9 @@
 import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import type { CaptureBackend, Frame, ScreenFeed, WindowInfo } from '../../src/contract/backend';
-import { intersect, type Point, type Size } from '../../src/contract/geometry';
+import { type Image, withPopups } from '../../src/contract/frames';
+import type { Point, Size } from '../../src/contract/geometry';
 import { Lock } from '../../src/contract/lock';
-import { Refusal, tolerate } from '../../src/contract/refusal';
+import { Refusal } from '../../src/contract/refusal';
 import { createMemoryFile } from '../linux/libc';
 import { ignoreXError, type XConnection } from './connection';
 import { ScreenDamage } from './paints';
@@ -13,11 +14,6 @@ import type { X11Windows } from './windows';
 const zPixmap = 2;
 const automatic = 0;
 
-interface Image extends Frame {
-  /** The fourth byte is premultiplied alpha. */
-  translucent: boolean;
-}
-
 /** Pictures through memory that is shared with the server. */
 export class X11Capture implements CaptureBackend {
   readonly #x: XConnection;
@@ -25,11 +21,11 @@ export class X11Capture implements CaptureBackend {
   readonly #lock = new Lock();
   #memory: { fd: number; segment: number; size: number } | undefined;
 
-  constructor(x: XConnection, windows: X11Windows) {
+  constructor(x: XConnection, windows: X11Windows, redirectAll = true) {
     this.#x = x;
     this.#windows = windows;
     // Each window then draws to a pixmap of its own. It keeps painting when covered, and its picture stays exact.
-    x.send(request.redirectSubwindows, x.root, automatic);
+    if (redirectAll) x.send(request.redirectSubwindows, x.root, automatic);
   }
 
   follow(): ScreenFeed {
@@ -48,13 +44,8 @@ export class X11Capture implements CaptureBackend {
     return this.#grab(this.#x.root, { x: 0, y: 0 }, this.#x.screen);
   }
 
-  async window(window: WindowInfo, popups: WindowInfo[]): Promise<Frame> {
-    const picture = await this.#ownPixels(window);
-    for (const popup of popups) {
-      const layer = await this.#ownPixels(popup).catch(tolerate('window_not_found', 'window_not_visible'));
-      if (layer) drawOver(picture, layer, { x: popup.bounds.x - window.bounds.x, y: popup.bounds.y - window.bounds.y });
-    }
-    return picture;
+  window(window: WindowInfo, popups: WindowInfo[]): Promise<Frame> {
+    return withPopups(window, popups, (each) => this.#ownPixels(each));
   }
 
   close(): void {
@@ -144,20 +135,5 @@ async function applyColormap(x: XConnection, { pixels }: Frame, colormap: number
   for (let at = 0; at < pixels.length; at += 4) {
     for (let channel = 0; channel < 3; channel++)
       pixels[at + channel] = colors[pixels[at + channel]! * 8 + 5 - channel * 2]!;
-  }
-}
-
-function drawOver(picture: Frame, layer: Image, at: Point): void {
-  const area = intersect({ x: 0, y: 0, ...picture }, { ...at, ...layer });
-  if (!area) return;
-  for (let y = area.y; y < area.y + area.height; y++) {
-    let to = (y * picture.width + area.x) * 4;
-    let from = ((y - at.y) * layer.width + area.x - at.x) * 4;
-    for (const end = to + area.width * 4; to < end; to += 4, from += 4) {
-      const below = layer.translucent ? 1 - layer.pixels[from + 3]! / 255 : 0;
-      for (let channel = 0; channel < 3; channel++) {
-        picture.pixels[to + channel] = layer.pixels[from + channel]! + picture.pixels[to + channel]! * below;
-      }
-    }
   }
 }

@@ -1,15 +1,17 @@
 import type { ClipboardBackend } from '../../src/contract/backend';
 import { Changes } from '../../src/contract/changes';
+import { mostClipboardBytes, notHandedOver, tooMuchToRead } from '../../src/contract/clipboard';
+import type { Owns } from '../../src/contract/processes';
 import type { Progress } from '../../src/contract/progress';
 import { Refusal } from '../../src/contract/refusal';
 import type { XConnection } from './connection';
 import { createHiddenWindow, type Property, readProperty, selectEvents, textOf } from './properties';
 import { type AtomName, encodeEvent, EventMask, EventType, typeOf, wordsOf } from './protocol';
 import * as request from './requests';
+import { pidOf } from './window-reader';
 
 /** Larger values go in pieces of this size (ICCCM's INCR). It fits a socket's buffer, so a write never blocks. */
 const pieceBytes = 64 * 1024;
-const mostBytes = 256 * 1024 * 1024;
 const [newValue, deleted] = [0, 1];
 
 type Formats = Map<number, Property>;
@@ -20,9 +22,11 @@ export class X11Clipboard implements ClipboardBackend {
   readonly #window: number;
   /** What is left of each transfer in pieces, by requesting window and property. */
   readonly #transfers = new Map<string, Property>();
+  readonly #guestWith: Owns | undefined;
   #formats: Formats = new Map();
 
-  constructor(x: XConnection) {
+  constructor(x: XConnection, guestWith?: Owns) {
+    this.#guestWith = guestWith;
     this.#x = x;
     this.#window = createHiddenWindow(x);
     x.onEvent((event) => {
@@ -35,12 +39,14 @@ export class X11Clipboard implements ClipboardBackend {
   }
 
   async read(progress: Progress): Promise<string> {
+    await this.#assertOurs('read');
     const { UTF8_STRING, STRING } = this.#x.atoms;
     const value = (await this.#fetch(UTF8_STRING, progress)) ?? (await this.#fetch(STRING, progress));
     return value ? textOf(this.#x, value) : '';
   }
 
-  write(text: string): Promise<void> {
+  async write(text: string): Promise<void> {
+    await this.#assertOurs('replaced');
     const { atoms } = this.#x;
     const data = Buffer.from(text);
     const formats: Formats = new Map();
@@ -54,6 +60,7 @@ export class X11Clipboard implements ClipboardBackend {
   }
 
   async lend<T>(text: string, progress: Progress, body: () => Promise<T>): Promise<T> {
+    await this.#assertOurs('replaced');
     const before = await this.#fetchAll(progress);
     await this.write(text);
     try {
@@ -61,6 +68,17 @@ export class X11Clipboard implements ClipboardBackend {
     } finally {
       await this.#own(before);
     }
+  }
+
+  /** What a person has copied lives in their app, and would be lost for good if we took the selection. */
+  async #assertOurs(verb: string): Promise<void> {
+    const x = this.#x;
+    const owner = this.#guestWith && (await x.ask(request.getSelectionOwner, x.atoms.CLIPBOARD)).readUInt32LE(8);
+    if (!owner || owner === this.#window || this.#guestWith!(await pidOf(x, owner))) return;
+    throw new Refusal(
+      'unsupported',
+      `The clipboard holds what was copied outside this test, so it is not ${verb}. Copy in the app first, or use a private desktop.`,
+    );
   }
 
   async #own(formats: Formats): Promise<void> {
@@ -99,8 +117,7 @@ export class X11Clipboard implements ClipboardBackend {
     });
     const arrival = async (arrived: () => boolean): Promise<void> => {
       while (!arrived()) {
-        if (progress.expired)
-          throw new Refusal('app_not_responding', 'The app that owns the clipboard did not hand it over.');
+        if (progress.expired) notHandedOver();
         await events.after(events.count, progress);
       }
     };
@@ -112,17 +129,14 @@ export class X11Clipboard implements ClipboardBackend {
       if (!granted) return undefined;
       const first = await take();
       if (first.type !== x.atoms.INCR) return first;
-      for (let taken: Buffer[] = [], size = 0; size <= mostBytes;) {
+      for (let taken: Buffer[] = [], size = 0; size <= mostClipboardBytes;) {
         await arrival(() => pieces > taken.length);
         const piece = await take();
         if (piece.data.length === 0) return { ...piece, data: Buffer.concat(taken) };
         taken.push(piece.data);
         size += piece.data.length;
       }
-      throw new Refusal(
-        'unsupported',
-        `The clipboard holds more than ${mostBytes / 2 ** 20} MiB, which is too much to read.`,
-      );
+      return tooMuchToRead();
     } finally {
       stop();
       x.send(request.destroyWindow, window);

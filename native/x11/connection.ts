@@ -40,7 +40,8 @@ const answerMs = 10_000;
 
 export interface DisplayAddress {
   display: string;
-  cookie: Buffer;
+  /** Without one, libxcb looks in this process's X authority. */
+  cookie?: Buffer;
 }
 
 export const cookieProtocol = 'MIT-MAGIC-COOKIE-1';
@@ -83,8 +84,13 @@ export class XConnection {
   #failure: Refusal | undefined;
 
   static async open({ display, cookie }: DisplayAddress): Promise<XConnection> {
-    const auth = { name_length: cookieProtocol.length, name: cookieProtocol, data_length: cookie.length, data: cookie };
-    const handle = await withinDeadline(connect(display, auth, null), display);
+    const auth = cookie && {
+      name_length: cookieProtocol.length,
+      name: cookieProtocol,
+      data_length: cookie.length,
+      data: cookie,
+    };
+    const handle = await withinDeadline(connect(display, auth ?? null, null), display);
     if (hasError(handle)) {
       disconnect(handle);
       throw unavailable(display, 'refused the connection');

@@ -13,7 +13,7 @@ import { X11Windows } from './windows';
 export interface X11Backends {
   backend: { windows: X11Windows; input: X11Input; capture: X11Capture; clipboard: X11Clipboard };
   /** Adds Tk's widgets, which are read through the display. */
-  complete(accessibility: AccessibilityBackend): AccessibilityBackend;
+  complete: (accessibility: AccessibilityBackend) => AccessibilityBackend;
   /** Names the accessibility bus on the root window, as a desktop session does. Qt 5 joins no bus that is not. */
   announceBus(address: string): Promise<void>;
 }
@@ -26,8 +26,8 @@ export async function connectX11(host: InputHost, changes: Changes, closing: Und
     return connection;
   };
   const x = await open();
-  const windows = await X11Windows.open(x, changes);
-  const capture = new X11Capture(x, windows);
+  const windows = await X11Windows.open(x, changes, host.guestWith);
+  const capture = new X11Capture(x, windows, !host.guestWith);
   closing.add(() => capture.close());
   const input = await X11Input.open(x, windows, host);
   closing.add(() => input.close());
@@ -37,6 +37,6 @@ export async function connectX11(host: InputHost, changes: Changes, closing: Und
     return x.sync();
   };
   const tk = new TkBackend(x, changes);
-  const backend = { windows, input, capture, clipboard: new X11Clipboard(await open()) };
-  return { backend, complete: (accessibility) => withTk(accessibility, tk), announceBus };
+  const backend = { windows, input, capture, clipboard: new X11Clipboard(await open(), host.guestWith) };
+  return { backend, complete: (accessibility) => withTk(accessibility, () => tk), announceBus };
 }

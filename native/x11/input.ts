@@ -1,5 +1,6 @@
 import type { Aim, Delivery, Gesture, InputBackend, WindowInfo } from '../../src/contract/backend';
 import { contains, intersect, type Point } from '../../src/contract/geometry';
+import type { Owns } from '../../src/contract/processes';
 import type { Progress } from '../../src/contract/progress';
 import { Undo } from '../../src/contract/undo';
 import { Attention, openCovers } from './background';
@@ -20,7 +21,9 @@ const keycodeWithNoSymbol = 8;
 export interface InputHost {
   address: DisplayAddress;
   /** Gives the keyboard with this device id the layout of the first. */
-  copyLayoutTo(device: number): Promise<void>;
+  copyLayoutTo?(device: number): Promise<void>;
+  /** Set on a person's desktop, which gets no second seat. Tells our processes from theirs. */
+  guestWith?: Owns;
 }
 
 interface Background {
@@ -31,7 +34,7 @@ interface Background {
 
 /** Real input through XTEST: on the display's own seat in the foreground, on a second seat in the background. */
 export class X11Input implements InputBackend {
-  readonly deliveries = ['foreground', 'background'] as const;
+  readonly deliveries: Delivery[];
   readonly #x: XConnection;
   readonly #windows: X11Windows;
   readonly #host: InputHost;
@@ -43,7 +46,7 @@ export class X11Input implements InputBackend {
   static async open(x: XConnection, windows: X11Windows, host: InputHost): Promise<X11Input> {
     const first = new Seat(x, corePointer, coreKeyboard);
     await Promise.all([x.ask(request.useKeyboardExtension, 1, 0), first.watchForPerson()]);
-    await wake(first);
+    if (!host.guestWith) await wake(first);
     return new X11Input(first, windows, host);
   }
 
@@ -52,6 +55,7 @@ export class X11Input implements InputBackend {
     this.#first = first;
     this.#windows = windows;
     this.#host = host;
+    this.deliveries = host.guestWith ? ['foreground'] : ['foreground', 'background'];
     this.#layout = new KeyboardLayout(first.x, windows);
     this.#grabProbe = createHiddenWindow(first.x);
   }
@@ -88,6 +92,7 @@ export class X11Input implements InputBackend {
   async #inForeground({ targets }: Aim, undo: Undo): Promise<Gesture> {
     const seat = this.#first;
     const state = await seat.keyboardState();
+    if (this.#host.guestWith && targets.length > 0) await this.#takeOverKeyboard(state);
     undo.add(() => (seat.mirror = undefined));
     undo.add(() => seat.flush());
     if (state.heldModifiers !== 0) await this.#liftPersonsModifiers(undo);
@@ -104,6 +109,13 @@ export class X11Input implements InputBackend {
       seat.mirror = second.seat;
     };
     return new X11Gesture({ seat, state, undo, reader, beforeKeys, layout: this.#layout, keyboards: this.#keyboards });
+  }
+
+  /** A person's keyboard has been the master's last device, and ours is to act with the same locks and group. */
+  async #takeOverKeyboard({ locks, group }: KeyboardState): Promise<void> {
+    await wake(this.#first);
+    this.#first.setLocks(locks, group);
+    await this.#first.flush();
   }
 
   async #liftPersonsModifiers(undo: Undo): Promise<void> {
@@ -169,7 +181,7 @@ export class X11Input implements InputBackend {
   async #copyLayout(second: Background): Promise<void> {
     const names = (await readProperty(this.#x, this.#x.root, '_XKB_RULES_NAMES')).data.toString();
     if (names === second.layoutNames) return;
-    await this.#host.copyLayoutTo(second.seat.keyboard);
+    await this.#host.copyLayoutTo?.(second.seat.keyboard);
     await wake(second.seat);
     second.layoutNames = names;
   }

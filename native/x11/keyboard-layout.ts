@@ -7,7 +7,8 @@ import { coreKeyboard, typeOf } from './protocol';
 import { changeKeyboardMapping, selectKeyboardEvents } from './requests';
 import type { X11Windows } from './windows';
 
-const [acknowledgeMs, noticeMs] = [5000, 1000];
+export const acknowledgeMs = 5000;
+const noticeMs = 1000;
 
 /**
  * The keymap, and the lending of its spare keycodes to symbols that it lacks. An app looks a key up when it reads the
@@ -95,12 +96,7 @@ export class KeyboardLayout {
     this.#overdue = reader;
     await Promise.all(connections.map((x) => x.sync()));
     if ((await this.#windows.acknowledge(reader, progress)) === 'late') {
-      throw new Refusal(
-        'text_unconfirmed',
-        `"${reader.title}" did not read its input within ${acknowledgeMs / 1000} s, so characters outside the keyboard ` +
-          'layout may be lost. Nothing was sent again; read the field to see what arrived.',
-        { sent: true },
-      );
+      throw textUnconfirmed(reader);
     }
     this.#overdue = undefined;
   }
@@ -117,4 +113,13 @@ async function remap(connections: XConnection[], pairs: [keysym: number, keycode
 /** A character may be part of a password. */
 function describe(key: string): string {
   return key.length > 2 ? key : 'a character';
+}
+
+export function textUnconfirmed(reader: WindowInfo): Refusal {
+  return new Refusal(
+    'text_unconfirmed',
+    `"${reader.title}" did not read its input within ${acknowledgeMs / 1000} s, so characters outside the keyboard ` +
+      'layout may be lost. Nothing was sent again; read the field to see what arrived.',
+    { sent: true },
+  );
 }

@@ -20,6 +20,9 @@ const setState = bind(
   xkb,
   'int xkb_state_update_mask(void *, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t)',
 );
+const compile = bind<Pointer | null>(xkb, 'void *xkb_keymap_new_from_string(void *, const char *, int, int)');
+const updateKey = bind(xkb, 'int xkb_state_update_key(void *, uint32_t, int)');
+const modifiersOf = bind<number>(xkb, 'uint32_t xkb_state_serialize_mods(void *, int)');
 const keysymAt = bind<number>(xkb, 'uint32_t xkb_state_key_get_one_sym(void *, uint32_t)');
 const codePointOf = bind<number>(xkb, 'uint32_t xkb_keysym_to_utf32(uint32_t)');
 const keysymFromName = bind<number>(xkb, 'uint32_t xkb_keysym_from_name(const char *, int)');
@@ -89,7 +92,7 @@ export class Keymap {
     }
   }
 
-  private constructor(keymap: Pointer) {
+  constructor(keymap: Pointer) {
     this.spare = [...typingBlock, ...otherKeys].filter((keycode) => countGroupsOfKey(keymap, keycode) === 0);
     const state = newState(keymap);
     for (let group = 0; group < countGroups(keymap); group++) {
@@ -103,6 +106,46 @@ export class Keymap {
     const strokes = this.#strokes[group * 2 + (locks & ModifierMask.NumLock ? 1 : 0)];
     return strokes?.get(isCharacter(key) ? key : keysymOf(key));
   }
+}
+
+/** A keymap that no server holds, with the state of a keyboard that uses it. */
+export class CompiledKeymap {
+  readonly keymap: Keymap;
+  readonly #state: Pointer;
+
+  constructor(text: string, layouts: string) {
+    const [context, textFormat] = [newContext(0), 1];
+    const keymap = compile(context, text, textFormat, 0);
+    freeContext(context);
+    if (!keymap) throw unknownLayout(layouts);
+    this.keymap = new Keymap(keymap);
+    this.#state = newState(keymap);
+    freeKeymap(keymap);
+  }
+
+  /** The mask of the modifiers that are down. */
+  get held(): number {
+    return modifiersOf(this.#state, 1);
+  }
+
+  get locks(): number {
+    return modifiersOf(this.#state, 4);
+  }
+
+  press(keycode: number, down: boolean): void {
+    updateKey(this.#state, keycode, Number(down));
+  }
+
+  close(): void {
+    freeState(this.#state);
+  }
+}
+
+export function unknownLayout(layouts: string): Refusal {
+  return new Refusal(
+    'invalid_arguments',
+    `Unknown keyboardLayout "${layouts}". "man xkeyboard-config" lists the valid ones.`,
+  );
 }
 
 function strokesIn(state: Pointer, group: number, locks: number): Map<string | number, Stroke> {

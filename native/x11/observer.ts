@@ -1,6 +1,8 @@
 import { Changes } from '../../src/contract/changes';
 import type { Observer, Violation } from '../../src/contract/desktop';
+import type { Owns } from '../../src/contract/processes';
 import type { Progress } from '../../src/contract/progress';
+import { WatchLog } from '../../src/contract/watch-log';
 import { type DisplayAddress, ignoreXError, XConnection } from './connection';
 import { ping } from './ping';
 import { readWords, selectEvents, watchRawInput } from './properties';
@@ -31,22 +33,23 @@ interface Baseline {
 export class X11Observer implements Observer {
   readonly #x: XConnection;
   readonly #changes = new Changes();
-  readonly #violations: Violation[] = [];
-  readonly #log: string[] = [];
+  readonly #seen = new WatchLog();
+  readonly #owns: Owns;
   readonly #lookUps: Promise<unknown>[] = [];
   /** The children of the root, bottom first, kept up to date from events alone. */
   #stack: number[] = [];
   #baseline: Baseline | undefined;
 
-  static async open(address: DisplayAddress): Promise<X11Observer> {
-    const observer = new X11Observer(await XConnection.open(address));
+  static async open(address: DisplayAddress, owns: Owns = () => true): Promise<X11Observer> {
+    const observer = new X11Observer(await XConnection.open(address), owns);
     await watchRawInput(observer.#x, ['Motion'], ({ device }) => {
       if (device === corePointer) observer.#violate('pointer', "the user's pointer moved");
     });
     return observer;
   }
 
-  private constructor(x: XConnection) {
+  private constructor(x: XConnection, owns: Owns) {
+    this.#owns = owns;
     this.#x = x;
     selectEvents(x, x.root, EventMask.StructureNotify | EventMask.SubstructureNotify | EventMask.PropertyChange);
     x.onEvent((event) => {
@@ -80,7 +83,9 @@ export class X11Observer implements Observer {
       return (this.#baseline = { cover, windows, pointer });
     });
     if (!baseline) throw new Error('its window did not become the focused one on top of the whole screen');
-    this.#note(`start: active and focused ${id}, pointer at ${baseline.pointer}, stack ${namesOf(baseline.windows)}`);
+    this.#seen.note(
+      `start: active and focused ${id}, pointer at ${baseline.pointer}, stack ${this.#namesOf(baseline.windows)}`,
+    );
   }
 
   async report(progress: Progress): Promise<{ violations: Violation[]; log: string[] }> {
@@ -92,11 +97,11 @@ export class X11Observer implements Observer {
     const [focused, pointerNow] = await Promise.all([this.#focusHolders(), this.#pointer()]);
     if (pointerNow !== pointer) this.#violate('pointer', `the user's pointer went from ${pointer} to ${pointerNow}`);
     if (!focused.includes(cover.id)) this.#violate('focus', 'the sentinel no longer has the keyboard focus');
-    if (windows.at(-1)?.id !== cover.id) this.#violate('stacking', `${namesOf(windows.slice(-1))} is on top`);
-    this.#note(
-      `end: active ${windows.find(({ active }) => active)?.id ?? 'none'}, pointer at ${pointerNow}, stack ${namesOf(windows)}`,
+    if (windows.at(-1)?.id !== cover.id) this.#violate('stacking', `${this.#namesOf(windows.slice(-1))} is on top`);
+    this.#seen.note(
+      `end: active ${windows.find(({ active }) => active)?.id ?? 'none'}, pointer at ${pointerNow}, stack ${this.#namesOf(windows)}`,
     );
-    return { violations: this.#violations, log: this.#log };
+    return this.#seen;
   }
 
   close(): void {
@@ -127,7 +132,7 @@ export class X11Observer implements Observer {
     if (id === cover.id) return this.#violate('active_window', 'the active window changed, and changed back');
     const window = (await readWindows(this.#x, () => {})).find((candidate) => candidate.id === id);
     const own = window && !windows.some((old) => old.id === id) ? ', a new window that its app activated' : '';
-    this.#violate('active_window', `the active window became ${window ? namesOf([window]) : id || 'none'}${own}`);
+    this.#violate('active_window', `the active window became ${window ? this.#namesOf([window]) : id || 'none'}${own}`);
   }
 
   #restack(type: number, window: number, related: number, event: Buffer, { windows }: Baseline): void {
@@ -143,7 +148,7 @@ export class X11Observer implements Observer {
     const open = windows.filter(({ top }) => this.#stack.includes(top));
     const order = open.toSorted((a, b) => this.#stack.indexOf(a.top) - this.#stack.indexOf(b.top));
     if (order.some((each, index) => each !== open[index]))
-      this.#violate('stacking', `the stacking order became ${namesOf(order)}`);
+      this.#violate('stacking', `the stacking order became ${this.#namesOf(order)}`);
   }
 
   async #focusHolders(): Promise<number[]> {
@@ -157,16 +162,12 @@ export class X11Observer implements Observer {
   }
 
   #violate(oracle: Violation['oracle'], detail: string): void {
-    if (!this.#baseline || this.#violations.some((known) => known.detail === detail)) return;
-    this.#violations.push({ oracle, detail });
-    this.#note(`${oracle}: ${detail}`);
+    if (this.#baseline) this.#seen.violate(oracle, detail);
   }
 
-  #note(line: string): void {
-    this.#log.push(`${new Date().toISOString()} ${line}`);
+  #namesOf(windows: XWindow[]): string {
+    return windows
+      .map(({ id, pid, title }) => `${this.#owns(pid) ? JSON.stringify(title) : 'another window'} (${id})`)
+      .join(' < ');
   }
-}
-
-function namesOf(windows: XWindow[]): string {
-  return windows.map(({ id, title }) => `${JSON.stringify(title)} (${id})`).join(' < ');
 }

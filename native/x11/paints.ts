@@ -4,54 +4,21 @@ import { typeOf } from './protocol';
 import { createDamage, damageVersion, destroyDamage, subtractDamage } from './requests';
 
 const [rawRectangles, boundingBox] = [0, 2];
-const remembered = 64;
 
-/** Calls `listener` whenever a window that `Paints` watches has drawn. */
+/** Calls `listener` whenever a window that is watched has drawn. */
 export function onPaint(x: XConnection, listener: (window: number, area: Rect) => void): void {
   x.onEvent((event) => {
     if (typeOf(event) === x.firstEvent.DAMAGE) listener(event.readUInt32LE(4), areaOf(event));
   });
 }
 
-/** Remembers where each window last drew. */
-export class Paints {
-  readonly #x: XConnection;
-  readonly #recent = new Map<number, { area: Rect; time: number }[]>();
-  readonly #awaited = new Set<number>();
+/** The server takes no Damage request before this one. */
+export async function startDamage(x: XConnection): Promise<void> {
+  await x.ask(damageVersion, 1, 1);
+}
 
-  constructor(x: XConnection, wake: () => void) {
-    this.#x = x;
-    onPaint(x, (window, area) => {
-      const paints = this.#recent.get(window);
-      if (paints && paints.push({ area, time: performance.now() }) > remembered) paints.shift();
-      if (this.#awaited.delete(window)) wake();
-    });
-  }
-
-  /** The server takes no Damage request before this one. */
-  async start(): Promise<void> {
-    await this.#x.ask(damageVersion, 1, 1);
-  }
-
-  watch(window: number): void {
-    this.#recent.set(window, []);
-    this.#x.send(createDamage, this.#x.newId(), window, rawRectangles);
-  }
-
-  wakeOnce(window: number): void {
-    this.#awaited.add(window);
-  }
-
-  forget(window: number): void {
-    this.#awaited.delete(window);
-    this.#recent.delete(window);
-  }
-
-  /** Milliseconds since the window drew in `area`, which is relative to it. */
-  since(window: number, area: Rect): number {
-    const last = this.#recent.get(window)?.findLast((paint) => intersect(paint.area, area));
-    return last ? performance.now() - last.time : Infinity;
-  }
+export function watchPaints(x: XConnection, window: number): void {
+  x.send(createDamage, x.newId(), window, rawRectangles);
 }
 
 /** The box around all that has been drawn on the screen since it was last taken. It costs an event only as it grows. */

@@ -61,6 +61,7 @@ export const convertSelection = core(
 
 const composite = requestsOf('libxcb-composite.so.0', 'xcb_composite_');
 export const redirectSubwindows = composite('redirect_subwindows', 'u32 window, u8 update');
+export const redirectWindow = composite('redirect_window', 'u32 window, u8 update');
 export const nameWindowPixmap = composite('name_window_pixmap', 'u32 window, u32 pixmap');
 
 const damage = requestsOf('libxcb-damage.so.0', 'xcb_damage_');

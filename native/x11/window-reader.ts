@@ -160,7 +160,7 @@ async function titleOf(x: XConnection, id: number): Promise<string> {
 }
 
 /** The server has this from the kernel. `_NET_WM_PID` is only the app's claim: absent in Tk, wrong in a sandbox. */
-async function pidOf(x: XConnection, id: number): Promise<number> {
+export async function pidOf(x: XConnection, id: number): Promise<number> {
   const localClientPid = 2;
   const reply = await x.ask(queryClientIds, 1, Uint32Array.of(id, localClientPid));
   return reply.length >= 48 ? reply.readUInt32LE(44) : 0;

@@ -1,14 +1,16 @@
 import type { WindowBackend, WindowChange, WindowInfo } from '../../src/contract/backend';
 import type { Changes } from '../../src/contract/changes';
-import { type Rect, type Size, translate } from '../../src/contract/geometry';
+import { type Rect, type Size } from '../../src/contract/geometry';
+import { Paints } from '../../src/contract/paints';
+import type { Owns } from '../../src/contract/processes';
 import type { Progress } from '../../src/contract/progress';
 import { Refusal } from '../../src/contract/refusal';
 import { ignoreXError, type XConnection } from './connection';
-import { Paints } from './paints';
+import { onPaint, startDamage, watchPaints } from './paints';
 import { answersPing, ping } from './ping';
 import { createHiddenWindow, readWords, selectEvents, tellWindowManager } from './properties';
 import { type AtomName, EventMask, EventType, typeOf } from './protocol';
-import { getInputFocus, getSelectionOwner } from './requests';
+import { getInputFocus, getSelectionOwner, redirectWindow } from './requests';
 import { ancestry, readWindows, watchedProperties, type XWindow } from './window-reader';
 
 /** EWMH: the request comes from a tool that speaks for the user, so focus-stealing prevention does not apply. */
@@ -20,19 +22,22 @@ export class X11Windows implements WindowBackend {
   readonly #x: XConnection;
   readonly #paints: Paints;
   readonly #watched = new Set<number>();
+  readonly #guestWith: Owns | undefined;
+  readonly #adopted = new Set<number>();
   #list: Promise<XWindow[]> | undefined;
   #probe: number | undefined;
   #lastFocus = { window: 0, ancestry: [] as number[] };
 
-  static async open(x: XConnection, changes: Changes): Promise<X11Windows> {
-    const windows = new X11Windows(x, changes);
-    await windows.#paints.start();
-    return windows;
+  static async open(x: XConnection, changes: Changes, guestWith?: Owns): Promise<X11Windows> {
+    await startDamage(x);
+    return new X11Windows(x, changes, guestWith);
   }
 
-  private constructor(x: XConnection, changes: Changes) {
+  private constructor(x: XConnection, changes: Changes, guestWith: Owns | undefined) {
     this.#x = x;
-    this.#paints = new Paints(x, changes.notify);
+    this.#guestWith = guestWith;
+    this.#paints = new Paints(changes.notify);
+    onPaint(x, (window, area) => this.#watched.has(window) && this.#paints.note(window, area));
     this.screen = x.screen;
     const properties = new Set(watchedProperties.map((name) => x.atoms[name]));
     selectEvents(x, x.root, EventMask.StructureNotify | EventMask.SubstructureNotify | EventMask.PropertyChange);
@@ -40,6 +45,7 @@ export class X11Windows implements WindowBackend {
       const type = typeOf(event);
       if (type === EventType.DestroyNotify) {
         this.#watched.delete(event.readUInt32LE(8));
+        this.#adopted.delete(event.readUInt32LE(8));
         this.#paints.forget(event.readUInt32LE(8));
       }
       const structural = type >= EventType.DestroyNotify && type <= EventType.CirculateNotify;
@@ -55,7 +61,7 @@ export class X11Windows implements WindowBackend {
 
   async list(): Promise<XWindow[]> {
     if (this.#list) await this.#x.sync();
-    return (this.#list ??= readWindows(this.#x, (id) => this.#watch(id)));
+    return (this.#list ??= readWindows(this.#x, (id) => this.#watch(id)).then((windows) => this.#adopt(windows)));
   }
 
   /** The window as it is now. */
@@ -150,8 +156,8 @@ export class X11Windows implements WindowBackend {
     return open && tried.size === 0 ? 'never' : 'read';
   }
 
-  sincePainted({ id, bounds }: WindowInfo, area: Rect): number {
-    return this.#paints.since(id, translate(area, { x: -bounds.x, y: -bounds.y }));
+  sincePainted(window: WindowInfo, area: Rect): number {
+    return this.#paints.since(window, area);
   }
 
   wakeOnPaint({ id }: WindowInfo): void {
@@ -170,6 +176,18 @@ export class X11Windows implements WindowBackend {
     if (this.#watched.has(id)) return;
     this.#watched.add(id);
     selectEvents(this.#x, id, EventMask.StructureNotify | EventMask.PropertyChange | EventMask.FocusChange);
-    this.#paints.watch(id);
+    if (!this.#guestWith) watchPaints(this.#x, id);
+  }
+
+  /** On a person's desktop only our own windows get a pixmap of their own. That ends with this connection. */
+  #adopt(windows: XWindow[]): XWindow[] {
+    for (const { id, top, pid } of this.#guestWith ? windows : []) {
+      if (this.#adopted.has(top) || !this.#guestWith!(pid)) continue;
+      this.#adopted.add(top);
+      const automatic = 0;
+      this.#x.send(redirectWindow, top, automatic);
+      watchPaints(this.#x, id);
+    }
+    return windows;
   }
 }

@@ -163,8 +163,8 @@ export interface AccessibilityBackend {
   obstacle(node: AxNode, point: Point, progress: Progress): Promise<AxNode | undefined>;
   /** How far the element is scrolled, if it has a scroll bar for that axis. */
   scrollRange(node: AxNode, axis: 'x' | 'y', all: WindowInfo[], progress: Progress): Promise<NumericValue | undefined>;
-  /** Whether `setText` on this element is, to its app, the same as an edit by a person. */
-  takesText(node: AxNode): boolean;
+  /** Whether `setText` on this element is, to its app, the same as an edit by a person; with `atAll`, an edit of any kind. */
+  takesText(node: AxNode, atAll: boolean): boolean;
 
   // Each of these changes the app, and gives whether the app accepted it.
   scrollIntoView(node: AxNode, all: WindowInfo[], progress: Progress): Promise<boolean>;
@@ -176,6 +176,8 @@ export interface AccessibilityBackend {
   selectText(node: AxNode, start: number, end: number, progress: Progress): Promise<boolean>;
   /** The selected range of an element's text. */
   selection(node: AxNode, progress: Progress): Promise<[number, number] | undefined>;
+  /** Chooses an option of a combo box or a list, and opens no popup. `index` is its place among the options. */
+  choose(control: AxNode, option: AxNode, index: number, progress: Progress): Promise<boolean>;
   invoke(node: AxNode, action: string, progress: Progress): Promise<boolean>;
 }
 

@@ -26,6 +26,10 @@ export interface WindowInfo {
   active: boolean;
   /** Some windows, such as palettes, never take the keyboard. */
   focusable: boolean;
+  /** Its app is not told where it is on the screen, and measures from a corner of its own choosing. */
+  placeless?: boolean;
+  /** It is not the test's. It has no title and no pid, and counts only for the room and the focus that it takes. */
+  foreign?: boolean;
   /** Lower is older. */
   age: number;
 }

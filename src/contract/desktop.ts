@@ -6,7 +6,8 @@ import type { Progress } from './progress';
 const side = z.int().min(100).max(8192);
 
 export const desktopOptions = z.strictObject({
-  desktopKind: z.enum(['x11']).default('x11'),
+  desktopKind: z.enum(['x11', 'wayland', 'native']).default('x11'),
+  desktopDisposable: z.boolean().default(false),
   desktopSize: z.strictObject({ width: side, height: side }).default({ width: 1280, height: 800 }),
   desktopScale: z.literal([1, 2, 3], 'expected 1, 2 or 3: GTK has no fractional scales on X11').default(1),
   desktopLocale: z
@@ -48,6 +49,8 @@ export interface Observer {
 /** A running desktop, of any kind. */
 export interface DesktopHost {
   readonly settings: DesktopSettings;
+  /** A person may be at it. */
+  readonly shared: boolean;
   readonly backend: Backend;
   readonly launcher: Launcher;
   readonly home: string;

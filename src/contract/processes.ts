@@ -63,3 +63,6 @@ export interface Launcher {
   /** The pid with its start time, as a key for what is remembered about a process; `undefined` once it exits. */
   keyOf(pid: number): string | undefined;
 }
+
+/** Whether a process is of a launch on this desktop. */
+export type Owns = (pid: number) => boolean;

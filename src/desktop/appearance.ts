@@ -1,5 +1,8 @@
 // One look for every desktop, whatever the machine's own settings, so that two pictures of one state are the same.
+import { existsSync, readFileSync } from 'node:fs';
 import type { Folders } from './folders';
+import { inDataFolders } from './requirements';
+import type { Services } from './services';
 
 const [sans, serif, mono] = ['DejaVu Sans', 'DejaVu Serif', 'DejaVu Sans Mono'];
 
@@ -99,4 +102,25 @@ export function fixedAppearance(folders: Folders): Record<string, string> {
     QT_QPA_PLATFORMTHEME: 'kde',
     KDE_SESSION_VERSION: '5',
   };
+}
+
+const interfaceDefaults = `[org.gnome.desktop.interface]
+enable-animations=false
+cursor-blink=false
+overlay-scrolling=false
+font-name='${sans} 10'
+`;
+let compiledDefaults: Buffer | undefined;
+
+/** On Wayland GTK goes by GSettings, whose defaults only a compiled schema can change. Adds its folder to `env`. */
+export async function fixedGSettings(folders: Folders, services: Services, env: Record<string, string>): Promise<void> {
+  const folder = (env.GSETTINGS_SCHEMA_DIR = [folders.path('schemas'), env.GSETTINGS_SCHEMA_DIR ?? []]
+    .flat()
+    .join(':')).split(':')[0]!;
+  if (compiledDefaults) return void folders.write('schemas/gschemas.compiled', compiledDefaults);
+  for (const name of ['org.gnome.desktop.interface.gschema.xml', 'org.gnome.desktop.enums.xml'])
+    folders.write(`schemas/${name}`, readFileSync(inDataFolders(`glib-2.0/schemas/${name}`).find(existsSync)!));
+  folders.write('schemas/deskwright.gschema.override', interfaceDefaults);
+  await services.run('glib-compile-schemas', [folder], env);
+  compiledDefaults = readFileSync(`${folder}/gschemas.compiled`);
 }

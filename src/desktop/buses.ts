@@ -22,12 +22,12 @@ export async function startBuses(parts: Parts, display: Promise<void>): Promise<
 }
 
 /** Connects to the session bus that `env` names, and to its accessibility bus. */
-export async function joinBuses({ env, changes, closing }: Parts, display?: Promise<void>): Promise<Buses> {
+export async function joinBuses({ env, changes, closing, owns }: Parts, display?: Promise<void>): Promise<Buses> {
   const buses = new SessionBuses(env.DBUS_SESSION_BUS_ADDRESS!);
   closing.add(() => buses.close());
   const bus = await buses.openAccessibilityBus();
   await display?.then(() => buses.setActivationEnvironment(env));
-  const accessibility = new AtspiBackend(bus, changes);
+  const accessibility = new AtspiBackend(bus, changes, owns);
   closing.add(() => accessibility.close());
   await accessibility.listen();
   return { accessibility, address: bus.address };

@@ -1,5 +1,6 @@
 import { Changes } from '../contract/changes';
 import { type DesktopHost, type DesktopOptions, desktopOptions, type DesktopSettings } from '../contract/desktop';
+import type { Launch, Owns } from '../contract/processes';
 import { allOrFirstFailure, Undo } from '../contract/undo';
 import { validate } from '../contract/validation';
 import { Guardian } from '../process/guardian';
@@ -8,15 +9,30 @@ import { privateEnvironment } from './environment';
 import { Folders } from './folders';
 import type { Display, Kind, Parts } from './kind';
 import { ScopedLauncher } from './launcher';
+import { nativeDesktop } from './native-desktop';
 import { regionEnvironment } from './region';
 import { assertLinux, assertPresent } from './requirements';
 import { Services } from './services';
 import { desktopVariable, type SharedDesktop } from './sharing';
+import { waylandDesktop } from './wayland-desktop';
 import { x11Desktop } from './x11-desktop';
 
 const graceMs = 1000;
 
-const kinds: Record<DesktopSettings['desktopKind'], Kind> = { x11: x11Desktop };
+type WithLauncher = Parts & { launcher: ScopedLauncher };
+
+const kinds: Record<DesktopSettings['desktopKind'], Kind> = {
+  x11: x11Desktop,
+  wayland: waylandDesktop,
+  native: nativeDesktop,
+};
+
+/** Refuses a desktop that this machine cannot give. */
+export async function checkDesktop(settings: DesktopSettings): Promise<void> {
+  const kind = kinds[settings.desktopKind];
+  assertPresent(kind.requirements(settings));
+  await kind.check?.(settings);
+}
 
 /** Resolves once each part of the desktop has answered. */
 export async function startDesktop(options: DesktopOptions = {}): Promise<DesktopHost> {
@@ -27,7 +43,7 @@ export async function startDesktop(options: DesktopOptions = {}): Promise<Deskto
     assertLinux();
     // A first guardian starts while the libraries load.
     Guardian.prepare();
-    assertPresent(kind.requirements(settings));
+    await checkDesktop(settings);
     const parts = partsOf(settings, new Folders(), closing);
     const { folders, services, env } = parts;
     services.open();
@@ -39,11 +55,11 @@ export async function startDesktop(options: DesktopOptions = {}): Promise<Deskto
 
     const [display, buses] = await allOrFirstFailure(
       started.then(() => kind.connect(parts)),
-      startBuses(parts, started),
+      kind.shared ? started.then(() => joinBuses(parts)) : startBuses(parts, started),
     );
-    await display.announceBus(buses.address);
+    await display.announceBus?.(buses.address);
     Guardian.prepare();
-    return hostOf(parts, display, buses, new ScopedLauncher(folders, env, parts.changes));
+    return hostOf(parts, display, buses);
   });
 }
 
@@ -52,29 +68,33 @@ export function joinDesktop(shared: SharedDesktop): Promise<DesktopHost> {
   const closing = new Undo();
   return closing.unlessFails(async () => {
     const { settings } = shared.read();
-    const parts = partsOf(settings, new Folders(shared.folder), closing);
+    const parts = partsOf(settings, new Folders(shared.folder), closing, () => shared.launches());
     const { [desktopVariable]: _file, ...env } = process.env;
     Object.assign(parts.env, env);
     parts.folders.write('desktop.log', '');
     const [display, buses] = await allOrFirstFailure(kinds[settings.desktopKind].connect(parts), joinBuses(parts));
-    const launcher = new ScopedLauncher(parts.folders, parts.env, parts.changes, () => shared.launches());
-    return hostOf(parts, display, buses, launcher);
+    return hostOf(parts, display, buses);
   });
 }
 
-function partsOf(settings: DesktopSettings, folders: Folders, closing: Undo): Parts {
+function partsOf(settings: DesktopSettings, folders: Folders, closing: Undo, others?: () => Launch[]): WithLauncher {
   const changes = new Changes();
   const services = new Services(folders, changes);
   closing.add(() => services.end(graceMs));
-  return { settings, services, folders, env: {}, changes, closing };
+  const env = {};
+  const launcher = new ScopedLauncher(folders, env, changes, others);
+  const owns: Owns = (pid) =>
+    !kinds[settings.desktopKind].shared || launcher.launches.some((launch) => launch.owns(pid));
+  return { settings, services, folders, env, changes, closing, launcher, owns };
 }
 
-function hostOf(parts: Parts, display: Display, buses: Buses, launcher: ScopedLauncher): DesktopHost {
-  const { settings, services, env, changes, closing } = parts;
+function hostOf(parts: WithLauncher, display: Display, buses: Buses): DesktopHost {
+  const { launcher, settings, services, env, changes, closing } = parts;
   closing.add(() => launcher.stop());
   let stopped: Promise<void> | undefined;
   return {
     settings,
+    shared: kinds[settings.desktopKind].shared === true,
     backend: { ...display.backend, ...buses.shell, accessibility: display.complete(buses.accessibility), changes },
     launcher,
     home: env.HOME!,

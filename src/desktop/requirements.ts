@@ -34,7 +34,7 @@ export function program(name: string, from: string, onlyFor?: string): Requireme
   return { name, package: from, onlyFor, present: () => findProgram(name) !== undefined };
 }
 
-function inDataFolders(file: string): string[] {
+export function inDataFolders(file: string): string[] {
   const folders = [...(process.env.XDG_DATA_DIRS?.split(delimiter) ?? []), '/usr/local/share', '/usr/share'];
   return folders.map((folder) => join(folder, file));
 }
@@ -86,12 +86,16 @@ export function introspection(name: string, version: string, from: string): Requ
 
 export const gtk3Runtime = introspection('Gtk', '3.0', 'gir1.2-gtk-3.0');
 
-export const desktopRequirements: Requirement[] = [
-  program('Xvfb', 'xvfb'),
-  program('setxkbmap', 'x11-xkb-utils'),
+export const libraryRequirements: Requirement[] = Object.entries(x11Libraries).map(([name, from]) => ({
+  name,
+  package: from,
+  present: () => succeeds(() => load(name as Library)),
+}));
+
+/** Of every private desktop. */
+export const commonRequirements: Requirement[] = [
   program('xkbcomp', 'x11-xkb-utils'),
   dataFile('the keyboard layouts', 'X11/xkb/rules/evdev', 'xkb-data'),
-  program('openbox', 'openbox'),
   program('dbus-daemon', 'dbus'),
   dataFile('the session bus configuration', 'dbus-1/session.conf', 'dbus'),
   dataFile('the accessibility bus', 'dbus-1/services/org.a11y.Bus.service', 'at-spi2-core'),
@@ -102,11 +106,23 @@ export const desktopRequirements: Requirement[] = [
   ),
   { name: 'fontconfig', package: 'fontconfig', present: () => existsSync('/etc/fonts/fonts.conf') },
   { name: 'a font', package: 'fonts-dejavu-core', present: () => inDataFolders('fonts').some(holdsFont) },
-  ...Object.entries(x11Libraries).map(([name, from]) => ({
-    name,
-    package: from,
-    present: () => succeeds(() => load(name as Library)),
-  })),
+  ...libraryRequirements,
+];
+
+export const desktopRequirements: Requirement[] = [
+  program('Xvfb', 'xvfb'),
+  program('setxkbmap', 'x11-xkb-utils'),
+  program('openbox', 'openbox'),
+  ...commonRequirements,
+];
+
+const forWayland = 'the desktopKind wayland';
+
+export const waylandRequirements: Requirement[] = [
+  program('sway', 'sway', forWayland),
+  program('Xwayland', 'xwayland', forWayland),
+  program('setpriv', 'util-linux', forWayland),
+  program('glib-compile-schemas', 'libglib2.0-bin', forWayland),
 ];
 
 export const allRequirements = [
@@ -116,6 +132,7 @@ export const allRequirements = [
   videoEncoder,
   textReader,
   ...gtk3Runtime,
+  ...waylandRequirements,
 ];
 
 export const installRemedy = 'Run: npx deskwright install-deps';

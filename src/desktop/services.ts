@@ -55,16 +55,21 @@ export class Services {
   }
 
   /** Starts a program that lasts as long as the desktop. */
-  async start(command: string, args: string[], env: Record<string, string>, announces = false): Promise<number> {
+  async start(
+    command: string,
+    args: string[],
+    env: Record<string, string>,
+    { announces = false, name = command } = {},
+  ): Promise<number> {
     const pid = await this.#spawn(command, args, env, announces);
-    this.#lasting.set(pid, command);
+    this.#lasting.set(pid, name);
     return pid;
   }
 
   /** The same for one that writes a line to descriptor 3 when it is ready. Gives that line. */
-  async startAndListen(command: string, args: string[], env: Record<string, string>): Promise<string> {
-    const pid = await this.start(command, args, env, true);
-    return this.ready(command, () => this.scope.announcementOf(pid));
+  async startAndListen(command: string, args: string[], env: Record<string, string>, name = command): Promise<string> {
+    const pid = await this.start(command, args, env, { announces: true, name });
+    return this.ready(name, () => this.scope.announcementOf(pid));
   }
 
   /** Runs a program to its end, and gives whether it succeeded. */

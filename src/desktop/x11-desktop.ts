@@ -1,18 +1,16 @@
 // A private Xvfb with openbox.
-import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { connectX11 } from '../../native/x11';
-import { cookieProtocol } from '../../native/x11/connection';
+import { unknownLayout } from '../../native/x11/keymap';
 import { X11Observer } from '../../native/x11/observer';
 import { Refusal } from '../contract/refusal';
 import { allOrFirstFailure } from '../contract/undo';
+import { addressIn, writeAuthority } from './authority';
 import { reserveDisplayNumber, socketOfDisplay } from './display-number';
 import { ownEnvironment } from './environment';
 import type { Display, Kind, Parts } from './kind';
 import { openboxConfiguration } from './openbox';
 import { compositorProgram, desktopRequirements } from './requirements';
-
-const cookieBytes = 16;
 
 export const x11Desktop: Kind = {
   requirements: ({ compositor }) => [...desktopRequirements, ...(compositor ? [compositorProgram] : [])],
@@ -23,7 +21,7 @@ export const x11Desktop: Kind = {
     // A server that is killed leaves its socket.
     services.scope.guard(socketOfDisplay(number));
     env.XDG_SESSION_TYPE = 'x11';
-    env.XAUTHORITY = folders.write('Xauthority', authorityFile(randomBytes(cookieBytes)));
+    env.XAUTHORITY = writeAuthority(folders);
     const { width, height } = settings.desktopSize;
     const screen = ['-screen', '0', `${width}x${height}x24`, '-dpi', String(96 * settings.desktopScale)];
     // With -displayfd the server says when it is ready, and makes no lock file.
@@ -34,16 +32,11 @@ export const x11Desktop: Kind = {
       startOpenbox(number, parts),
     );
     const layout = settings.keyboardLayout;
-    if (layout !== 'us' && !(await services.run('setxkbmap', ['-layout', layout], env))) {
-      throw new Refusal(
-        'invalid_arguments',
-        `Unknown keyboardLayout "${layout}". "man xkeyboard-config" lists the valid ones.`,
-      );
-    }
+    if (layout !== 'us' && !(await services.run('setxkbmap', ['-layout', layout], env))) throw unknownLayout(layout);
   },
 
   async connect({ settings, services, folders, env, changes, closing }): Promise<Display> {
-    const address = { display: env.DISPLAY!, cookie: readFileSync(env.XAUTHORITY!).subarray(-cookieBytes) };
+    const address = addressIn(env);
     const copyLayoutTo = async (device: number): Promise<void> => {
       if (await services.run('setxkbmap', ['-device', String(device)], env)) return;
       throw new Refusal('background_unavailable', 'The second keyboard did not take the layout. See desktop.log.');
@@ -67,11 +60,4 @@ async function startOpenbox(number: number, { services, folders, env }: Parts): 
   const configuration = folders.write('openbox.xml', openboxConfiguration);
   const own = { ...ownEnvironment(env, folders), DISPLAY: `:${number}` };
   await services.start('openbox', ['--sm-disable', '--config-file', configuration], own);
-}
-
-/** One entry, for any address and any display number. It ends with the cookie. */
-function authorityFile(cookie: Buffer): Buffer {
-  const anyFamily = Buffer.of(0xff, 0xff);
-  const fields = [Buffer.alloc(0), Buffer.alloc(0), Buffer.from(cookieProtocol), cookie];
-  return Buffer.concat([anyFamily, ...fields.flatMap((field) => [Buffer.of(0, field.length), field])]);
 }

@@ -1,3 +1,4 @@
+import type { AxNode } from '../contract/accessibility';
 import type { WindowInfo } from '../contract/backend';
 import type { DesktopHost } from '../contract/desktop';
 import { readFrom } from '../contract/files';
@@ -16,6 +17,8 @@ export class App {
   unread: WindowInfo | undefined;
   /** How many events that input had. */
   unreadEvents = 0;
+  /** A field that was filled in the background, where keys are to go once the app gets some. */
+  owedFocus: AxNode | undefined;
   walked = false;
   hasShownWindow = false;
   /** The process that showed the first window; until then, the one that was started. */
@@ -34,7 +37,7 @@ export class App {
   }
 
   get name(): string {
-    return this.launch?.command ?? `process ${this.pid}`;
+    return this.launch?.command ?? (this.pid === 0 ? 'another app' : `process ${this.pid}`);
   }
 
   get running(): boolean {
@@ -88,6 +91,8 @@ export class App {
 export class Apps {
   readonly #host: DesktopHost;
   readonly #all: App[] = [];
+  /** Stands for all that are not the test's. It is in no list. */
+  #strangers: App | undefined;
   /** The app of each pid that was asked about, with the process that had the pid then. */
   readonly #known = new Map<number, { key: string | undefined; app: App }>();
 
@@ -122,6 +127,7 @@ export class Apps {
   }
 
   ofWindow(window: WindowInfo): App {
+    if (window.foreign) return (this.#strangers ??= new App(this.#host, 0, undefined));
     const app = this.find(window.pid) ?? this.#remember(window.pid, this.#create(window.pid, undefined));
     if (window.kind === 'normal' || window.kind === 'dialog') app.showsWindow(window);
     return app;

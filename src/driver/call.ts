@@ -29,6 +29,8 @@ export class Client {
   readonly actedOn = new WeakSet<object>();
   /** The window to give the focus back to, once the menu or drag that keeps it elsewhere has ended. */
   owedFocus: number | undefined;
+  /** Where a person's pointer is to go back to then. */
+  owedPointer: Point | undefined;
   /** The characters that it has pressed one by one in a password field. */
   pressedSecret = '';
   /** The one that `start_recording` began. */
@@ -57,6 +59,8 @@ export class Call {
   readonly aimed: Aimed = { path: [] };
   /** The tool's sensitive argument is known not to be a password. */
   textIsPublic = false;
+  /** Ends the call's foreground transaction, however many gestures it had. */
+  afterwards: (() => Promise<void>) | undefined;
   readonly #progress: Progress;
   #announced = false;
 

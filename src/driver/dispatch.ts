@@ -9,7 +9,7 @@ import type { Call, Client, DeliveryMode } from './call';
 import type { Driver } from './driver';
 import { activate, returnFocusLater, takeForeground } from './foreground';
 import { Hands } from './hands';
-import { isTopLevel, type Scene } from './scene';
+import { isTopLevel, type Scene, titleOf } from './scene';
 
 export interface Sending {
   delivery_mode?: DeliveryMode | undefined;
@@ -29,9 +29,9 @@ export function planDelivery(
   const asked = mode ?? client.delivery;
   // What is held down must be moved and released by the same seat.
   if (client.holding && (asked === 'auto' || mode === undefined))
-    return { order: [client.holding.delivery], giveBack: asked !== 'auto' || driver.guards > 0 };
+    return { order: [client.holding.delivery], giveBack: asked !== 'auto' || driver.mayDisturb };
   if (asked !== 'auto') return { order: [asked], giveBack: true };
-  if (driver.guards === 0) return { order: ['foreground'], giveBack: false };
+  if (!driver.mayDisturb) return { order: ['foreground'], giveBack: false };
   return {
     order: backend.input.deliveries.includes('background') ? ['background', 'foreground'] : ['foreground'],
     giveBack: true,
@@ -92,7 +92,7 @@ async function deliver(
   if (!backend.input.deliveries.includes(delivery) || (client.holding && client.holding.delivery !== delivery)) {
     const why = client.holding
       ? `Keys or buttons are held down in the ${client.holding.delivery}. Release them first`
-      : 'Use another delivery';
+      : 'This desktop has no second seat, so only accessibility actions can. Use the delivery auto or foreground';
     throw new Refusal('background_unavailable', `This input cannot go in the ${delivery}. ${why}.`);
   }
   const window = spots[0]!.target?.window;
@@ -129,12 +129,18 @@ async function prepareForeground(
   const [first, ...others] = spots as [Spot, ...Spot[]];
   // In the middle of a drag, activating a window would end it.
   if (call.client.held.buttons.size > 0 || first.unchecked) {
-    if (first.target && giveBack) returnFocusLater(call, first.target.window, undo);
+    if (first.target && giveBack) returnFocusLater(call, first.target.window);
     return false;
   }
   const scene = await call.driver.scene();
   if (!first.target) {
     await call.backend.input.rest();
+    const reached = first.point ? scene.at(first.point) : scene.active;
+    if (call.driver.host.shared && (reached?.foreign ?? true))
+      throw new Refusal(
+        'window_occluded',
+        "That input would reach a window that is not the test's. Aim it at a window of the app.",
+      );
     // The window manager is told not to focus what is clicked, so a click aimed at no window does that itself.
     const under = separate && first.point ? scene.at(first.point) : undefined;
     if (!under || !isTopLevel(under) || scene.blockerOf(under) || (await call.backend.input.grabbed('foreground')))
@@ -189,7 +195,7 @@ async function checkWayIsClear(
       ? above.findLast((window) => !passable(window) && contains(window.frame, point))
       : undefined;
   if (!cover) return above.filter(passable);
-  const what = cover.kind === 'popup' ? 'A menu or popup' : `The window ${JSON.stringify(cover.title)}`;
+  const what = cover.kind === 'popup' ? 'A menu or popup' : titleOf(cover);
   throw new Refusal(
     isOwn(cover) ? 'element_obscured' : 'window_occluded',
     `${what} covers that point. Close it or move it first.`,
@@ -202,6 +208,7 @@ function noteInput({ client }: Call, scene: Scene, spots: Spot[], { delivery, ev
     const window = target?.window ?? (point ? scene.at(point) : scene.active);
     if (!window) continue;
     const app = target?.app ?? scene.appOf(window);
+    if (point) app.owedFocus = undefined;
     app.unread = window;
     app.unreadEvents += events;
     const snapshot = client.observations.latestOf(window.id);

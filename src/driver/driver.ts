@@ -30,6 +30,8 @@ export class Driver {
   /** Counts gestures, so that an action can tell whether another came between its checks. */
   gestures = 0;
   calls = 0;
+  /** For each window that was brought to the front of a person's desktop, the windows that we left over it. */
+  readonly uncovered = new Map<string, Set<number>>();
   /** Set by whoever can record this desktop. */
   record: ((request: RecordingRequest) => Recording) | undefined;
   /** The driver in another process that carries out calls for this one, if there is one. */
@@ -43,6 +45,11 @@ export class Driver {
     this.backend = host.backend;
     this.accessibility = withSightings(host.backend);
     this.apps = new Apps(host);
+  }
+
+  /** Whether someone, or a sentinel in their place, would notice a change of focus. */
+  get mayDisturb(): boolean {
+    return this.guards > 0 || this.host.shared;
   }
 
   /** Ends what background input keeps up between gestures, in whichever process. */

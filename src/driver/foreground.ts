@@ -1,4 +1,4 @@
-import type { WindowInfo } from '../contract/backend';
+import { identityOf, type WindowInfo } from '../contract/backend';
 import { intersect } from '../contract/geometry';
 import { Refusal, tolerate } from '../contract/refusal';
 import type { Undo } from '../contract/undo';
@@ -30,7 +30,9 @@ export async function activate(call: Call, window: WindowInfo): Promise<void> {
   });
   if (done || (await hasFocus(call, window))) return;
   const { active } = await call.driver.scene();
-  const holder = active ? `${JSON.stringify(active.title)} kept it` : 'no window has it';
+  const holder = active
+    ? `${active.foreign ? 'another app' : JSON.stringify(active.title)} kept it`
+    : 'no window has it';
   throw new Refusal(
     'focus_lost',
     `The window ${JSON.stringify(window.title)} did not get the focus: ${holder}. Try again.`,
@@ -48,8 +50,8 @@ export function coversOf(scene: Scene, { id }: WindowInfo): WindowInfo[] {
 }
 
 /**
- * Puts a window in front for one action, and gives whether that changed anything. With `giveBack`, `undo` returns the
- * focus to the window that had it, unless a third has taken it meanwhile.
+ * Puts a window in front for one action, and gives whether that changed anything. With `giveBack`, the call's end returns
+ * the focus to the window that had it, unless a third has taken it meanwhile.
  */
 export async function takeForeground(call: Call, given: WindowInfo, giveBack: boolean, undo: Undo): Promise<boolean> {
   const { client, backend } = call;
@@ -57,8 +59,12 @@ export async function takeForeground(call: Call, given: WindowInfo, giveBack: bo
   const scene = await call.driver.scene();
   const window = scene.require(given.id);
   const covers = coversOf(scene, window);
-  if (giveBack && scene.active !== window) client.owedFocus = scene.active?.id;
-  if (giveBack) returnFocusLater(call, window, undo);
+  if (call.driver.host.shared) {
+    assertNotCoveredAgain(call, window, covers);
+    client.owedPointer ??= giveBack ? await backend.input.pointer() : undefined;
+  }
+  if (giveBack && scene.active !== window) client.owedFocus ??= scene.active?.id;
+  if (giveBack) returnFocusLater(call, window);
   if (covers.length === 0 && (await hasFocus(call, window))) return false;
 
   if (!window.alwaysOnTop && covers.some(({ alwaysOnTop }) => alwaysOnTop)) {
@@ -71,21 +77,53 @@ export async function takeForeground(call: Call, given: WindowInfo, giveBack: bo
   return true;
 }
 
-export function returnFocusLater(call: Call, from: WindowInfo, undo: Undo): void {
-  if (call.client.owedFocus !== undefined)
-    undo.add(() => returnFocus(call, from).catch(tolerate('window_not_found', 'focus_lost')));
+/** A person's windows are put under ours once. If they then put another on top, that is their choice. */
+function assertNotCoveredAgain({ driver }: Call, window: WindowInfo, covers: WindowInfo[]): void {
+  const left = driver.uncovered.get(identityOf(window));
+  if (left && covers.some(({ id, foreign }) => foreign && !left.has(id))) {
+    throw new Refusal(
+      'window_occluded',
+      `${JSON.stringify(window.title)} has been covered again by someone at this desktop, and stays so. Uncover it, or use an accessibility action.`,
+    );
+  }
+  if (covers.some(({ foreign }) => foreign))
+    driver.uncovered.set(identityOf(window), new Set(covers.map(({ id }) => id)));
+}
+
+export function returnFocusLater(call: Call, from: WindowInfo): void {
+  const { client, driver } = call;
+  if (client.owedFocus === undefined && !client.owedPointer) return;
+  call.afterwards = () =>
+    driver.inputLock.run(() => returnFocus(call, from).catch(tolerate('window_not_found', 'focus_lost')));
 }
 
 async function returnFocus(call: Call, from: WindowInfo): Promise<void> {
-  const { client } = call;
+  const { client, driver } = call;
   if (client.holding) return;
   // The app is to read its input while it still has the focus.
   await call.backend.windows.acknowledge(from, call.progress.renewed(activationMs));
-  const scene = await call.driver.scene();
+  const scene = await driver.scene();
   const window = scene.find(from.id);
   // Taking the focus away would close a menu that the action opened.
   if (window && scene.popupsOf(window).length > 0) return;
+  await returnPointer(call);
   const owed = scene.find(client.owedFocus);
   client.owedFocus = undefined;
-  if (owed && window?.active) await activate(call, owed);
+  // A person gets it back from the dialog that the action opened or closed, too.
+  const stillOurs = window?.active || (owed?.foreign && !scene.active?.foreign);
+  if (owed && stillOurs) await activate(call, owed);
+  // The window that has the focus back is over it by our doing.
+  if (driver.uncovered.has(identityOf(from)))
+    driver.uncovered.set(identityOf(from), new Set(owed && stillOurs ? [owed.id] : []));
+}
+
+/** Unless the person has moved it on meanwhile. */
+async function returnPointer({ client, backend, progress }: Call): Promise<void> {
+  const { owedPointer, pointer } = client;
+  client.owedPointer = undefined;
+  const now = owedPointer && (await backend.input.pointer());
+  if (!now || now.x !== pointer?.x || now.y !== pointer.y) return;
+  const gesture = await backend.input.begin({ delivery: 'foreground', targets: [], covers: [] }, progress);
+  gesture.move(owedPointer);
+  await gesture.finish();
 }

@@ -3,6 +3,7 @@ import type { Point } from '../contract/geometry';
 import { isCharacter } from '../contract/keys';
 import { Refusal } from '../contract/refusal';
 import type { Call } from './call';
+import { titleOf } from './scene';
 
 /** Chromium takes presses with one timestamp for one press. */
 const betweenClicksMs = 2;
@@ -150,10 +151,7 @@ export class Hands {
     const scene = await this.#call.driver.scene();
     const holder = scene.find(focused);
     if (holder && scene.topLevelOf(holder).id === this.#window.id) return;
-    throw this.#stopped(
-      'focus_lost',
-      holder ? `The window ${JSON.stringify(holder.title)} took the focus` : 'The window lost the focus',
-    );
+    throw this.#stopped('focus_lost', holder ? `${titleOf(holder)} took the focus` : 'The window lost the focus');
   }
 
   #stopped(code: 'user_interrupted' | 'focus_lost', why: string): Refusal {

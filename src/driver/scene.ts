@@ -5,8 +5,13 @@ import { Refusal } from '../contract/refusal';
 import type { App } from './apps';
 
 /** A window that a call can be aimed at by id, as opposed to a popup or a tooltip. */
-export function isTopLevel({ kind }: WindowInfo): boolean {
-  return kind === 'normal' || kind === 'dialog';
+export function isTopLevel({ kind, foreign }: WindowInfo): boolean {
+  return !foreign && (kind === 'normal' || kind === 'dialog');
+}
+
+/** A window as the subject of a sentence. */
+export function titleOf({ title, foreign }: WindowInfo): string {
+  return foreign ? "A window that is not the test's" : `The window ${JSON.stringify(title)}`;
 }
 
 /** All windows at one moment, bottom first, and the app of each. */
@@ -52,7 +57,7 @@ export class Scene {
   }
 
   topLevelOf(window: WindowInfo): WindowInfo {
-    if (isTopLevel(window)) return window;
+    if (isTopLevel(window) || window.foreign) return window;
     const candidates = this.of(this.appOf(window)).filter(isTopLevel);
     return (
       candidates.find(({ id }) => id === window.owner) ??

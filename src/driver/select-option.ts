@@ -9,6 +9,7 @@ import { sendInput } from './dispatch';
 import { nameOf } from './elements';
 import { fieldOf } from './focus';
 import { type Live, reread } from './live-element';
+import { prefersAccessibility } from './no-pointer';
 import { textNow } from './set-text';
 import type { ElementTarget } from './targets';
 import { readTree, wholeTree } from './trees';
@@ -28,6 +29,8 @@ export async function selectOption(call: Call, target: ElementTarget, { node }: 
   if (!/^(combobox|listbox|list)$/.test(node.role)) {
     throw new Refusal('invalid_arguments', `The ${nameOf(node)} has no options. Aim at a combobox or a listbox.`);
   }
+  const quietly = prefersAccessibility(call, choice.delivery_mode) && (await chooseByAccessibility(call, node, choice));
+  if (quietly !== false) return quietly;
   return node.role === 'combobox'
     ? chooseInCombo(call, target, node, choice)
     : chooseInList(call, target, node, choice);
@@ -59,6 +62,25 @@ function pick(control: AxNode, options: AxNode[], { label, index }: Choice): AxN
   throw new Refusal(
     'option_not_found',
     `The ${nameOf(control)} has no option ${wanted}. It has: ${names.join(', ') || 'none'}${more}.`,
+  );
+}
+
+/** Gives the label, or `false` where the toolkit cannot. */
+async function chooseByAccessibility(call: Call, control: AxNode, choice: Choice): Promise<string | false> {
+  const options = await optionsOf(call, control);
+  if (options.length === 0 || choice.add) return false;
+  const option = pick(control, options, choice);
+  const choose = (): Promise<boolean> =>
+    call.accessibility.choose(control, option, options.indexOf(option), call.progress);
+  if (!(await call.send('accessibility', 'background', choose))) return false;
+  const isChosen = async (): Promise<boolean | undefined> =>
+    control.role === 'combobox'
+      ? normalize((await textNow(call, control))?.text ?? '') === option.name
+      : (await reread(call, option))?.node.states.selected;
+  if (await call.readBack(answerMs, async () => (await isChosen()) || undefined)) return option.name;
+  throw new Refusal(
+    'value_mismatch',
+    `The ${nameOf(control)} does not say that ${JSON.stringify(option.name)} is chosen.`,
   );
 }
 

@@ -139,7 +139,7 @@ export class Session {
           `The desktop is broken: ${fault}. See desktop.log in the test's output.`,
         );
       const app = tool.unordered ? undefined : this.#appOf(current.client, args);
-      const run = (): Promise<unknown> => tool.run(current, args);
+      const run = (): Promise<unknown> => tool.run(current, args).finally(() => current.afterwards?.());
       structuredContent = (await (app ? current.inTurn(app, run) : run())) as Record<string, unknown>;
     } catch (error) {
       isError = true;

@@ -10,6 +10,7 @@ import { planDelivery, sendInput } from './dispatch';
 import { nameOf } from './elements';
 import { focusElement } from './focus';
 import { type Live, reread } from './live-element';
+import { prefersAccessibility } from './no-pointer';
 import type { ElementTarget } from './targets';
 
 const readBackMs = 2000;
@@ -42,7 +43,7 @@ export async function setText(
     await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode }, (hands) => hands.type(keys));
     return !text.startsWith('=') && confirm().then(() => true);
   }
-  if (call.accessibility.takesText(field)) {
+  if (call.accessibility.takesText(field, prefersAccessibility(call, delivery_mode))) {
     if (focus) await focusElement(call, target, live, delivery_mode);
     if (await call.send('accessibility', 'background', () => call.accessibility.setText(field, text, call.progress))) {
       await confirm();
@@ -52,7 +53,7 @@ export async function setText(
 
   // Tab would leave the field, and an editor may indent after Enter.
   const background =
-    planDelivery(call, delivery_mode).order.every((delivery) => delivery === 'background') || call.driver.guards > 0;
+    planDelivery(call, delivery_mode).order.every((delivery) => delivery === 'background') || call.driver.mayDisturb;
   const paste =
     text.includes('\t') ||
     text.length > longestText ||

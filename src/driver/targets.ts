@@ -33,6 +33,8 @@ export async function resolveWindow(call: Call, { pid, window_id }: Named): Prom
   const eligible =
     window_id === undefined ? (app ? scene.of(app).filter(isTopLevel) : []) : [scene.find(window_id) ?? []].flat();
   const [window] = eligible;
+  if (window?.foreign)
+    throw new Refusal('window_not_found', `Window ${window.id} is not the test's. list_windows gives those that are.`);
   if (!window) {
     if (window_id !== undefined) scene.require(window_id);
     const state = !app ? 'is not on this desktop' : app.running ? 'has no window' : 'has exited';

@@ -318,6 +318,7 @@ export class Locator extends LocatorReads<Locator> {
       button: options.button,
       count: options.clickCount,
       hold_ms: options.delay,
+      real_input: true,
     });
   }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Violation } from '../contract/desktop';
 import type { Launch } from '../contract/processes';
 import { Progress } from '../contract/progress';
-import { messageOf } from '../contract/refusal';
+import { messageOf, Refusal } from '../contract/refusal';
 import { Undo } from '../contract/undo';
 import { assertPresent, sentinelRuntime, systemPython } from '../desktop/requirements';
 import type { Driver } from '../driver/driver';
@@ -60,6 +60,12 @@ export class Sentinel {
    */
   async guard<T>(body: () => Promise<T>): Promise<T> {
     if (this.#launch) throw new Error('sentinel.guard is running already. Guards cannot be nested.');
+    const { shared, settings } = this.#driver.host;
+    if (shared && !settings.desktopDisposable)
+      throw new Refusal(
+        'unsupported',
+        'The sentinel would take the screen and the focus of this native desktop. If nobody is at it, set the option desktopDisposable.',
+      );
     const undo = new Undo();
     try {
       const report = await this.#start(undo).catch((error: unknown) => {

@@ -12,14 +12,14 @@ import { Changes } from '../contract/changes';
 import type { ProcessIdentity } from '../contract/processes';
 import { Progress } from '../contract/progress';
 import type { Command, Order, Report } from './guardian-protocol';
-import { removeFiles } from './remove-files';
+import { type Leftover, removeFiles } from './remove-files';
 
 const orphanedGraceMs = 500;
 const killWaitMs = 10_000;
 
 const started = new Set<number>();
 const exits = new Changes();
-let files: string[] = [];
+let files: Leftover[] = [];
 
 function report(message: Report): void {
   // A failed send means that the owner is gone, and 'disconnect' deals with that.

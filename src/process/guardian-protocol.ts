@@ -1,4 +1,5 @@
 import type { Exit, ProcessIdentity } from '../contract/processes';
+import type { Leftover } from './remove-files';
 
 export interface Command {
   command: string;
@@ -17,7 +18,7 @@ export interface Command {
 export type Order =
   | ({ type: 'start'; id: number } & Command)
   /** The files and folders to remove if the owner dies. */
-  | { type: 'guard'; files: string[] }
+  | { type: 'guard'; files: Leftover[] }
   | { type: 'end'; graceMs: number; removeFiles: boolean };
 
 export type Report =

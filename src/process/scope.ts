@@ -5,7 +5,7 @@ import { Progress } from '../contract/progress';
 import { Refusal } from '../contract/refusal';
 import { Guardian } from './guardian';
 import type { Command, Report } from './guardian-protocol';
-import { removeFiles } from './remove-files';
+import { type Leftover, removeFiles } from './remove-files';
 
 const guardianAnswerMs = 20_000;
 
@@ -18,7 +18,7 @@ export class ProcessScope {
   readonly #announcements = new Map<number, string>();
   readonly #exits = new Map<number, Exit>();
   readonly #known = new Map<number, ProcessIdentity>();
-  readonly #files: string[];
+  readonly #files: Leftover[];
   readonly #outputs = new Set<string>();
   #nextId = 0;
   #state: 'running' | 'empty' | 'ended' | 'lost' = 'empty';
@@ -37,7 +37,7 @@ export class ProcessScope {
   }
 
   /** Adds a file to those that are removed. */
-  guard(file: string): void {
+  guard(file: Leftover): void {
     this.#files.push(file);
     this.#guardian.send({ type: 'guard', files: this.#files });
   }

@@ -18,6 +18,6 @@ export function defineConfig<TestOptions = object, WorkerOptions = object>(
   const unknown = given.find((name) => ours.test(name) && !optionNames.includes(name));
   if (unknown)
     throw new Error(`Unknown option "${unknown}" in use. Deskwright's options are: ${optionNames.join(', ')}.`);
-  const globalSetup = new Set([require.resolve('./check-encoder'), ...[merged.globalSetup ?? []].flat()]);
+  const globalSetup = new Set([require.resolve('./check-machine'), ...[merged.globalSetup ?? []].flat()]);
   return { ...merged, globalSetup: [...globalSetup] };
 }

@@ -63,6 +63,7 @@ const declared = base.extend<{ driver: unknown }>({ driver: [undefined, option] 
 /** @internal */
 export const withInternals = declared.extend<Options & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
   desktopKind: [defaults.desktopKind, option],
+  desktopDisposable: [defaults.desktopDisposable, option],
   desktopSize: [({ desktopScale }, use) => use(scaled(defaults.desktopSize, desktopScale)), option],
   desktopScale: [defaults.desktopScale, option],
   desktopLocale: [undefined, option],
@@ -79,6 +80,7 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
     async (
       {
         desktopKind,
+        desktopDisposable,
         desktopSize,
         desktopScale,
         desktopLocale,
@@ -96,6 +98,7 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
     ) => {
       const options = {
         desktopKind,
+        desktopDisposable,
         desktopSize,
         desktopScale,
         desktopLocale,

@@ -6,8 +6,10 @@ import { type LaunchOptions, launchOptions } from '../locators/options';
 
 /** What Deskwright adds to Playwright's `use`. */
 export interface DeskwrightOptions {
-  /** `x11`: a private Xvfb desktop. */
+  /** `x11`: a private Xvfb. `wayland`: a private headless Sway. `native`: the X11 desktop that the tests are run from. */
   desktopKind: NonNullable<DesktopOptions['desktopKind']>;
+  /** Says that nobody is at the native desktop, so that the sentinel may take its screen and its focus. */
+  desktopDisposable: boolean;
   /** In physical pixels. 1280×800 times `desktopScale` by default. */
   desktopSize: { width: number; height: number };
   /** How many physical pixels apps draw for each of their own: 1, 2 or 3. */

@@ -54,7 +54,7 @@ export class ServedDesktop {
     };
     const shared = this.#shared;
     return {
-      listTools: () => listTools(!shared),
+      listTools: () => listTools(!shared && this.settings.desktopKind !== 'native'),
       callTool(tool, args = {}, options) {
         const asked = { id: 0, tool, transport, started: performance.now(), arguments: args };
         return (session ??= openSession()).then(

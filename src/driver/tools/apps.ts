@@ -1,11 +1,15 @@
 import { z } from 'zod';
+import type { WindowInfo } from '../../contract/backend';
 import { describeExit } from '../../contract/processes';
 import { exit, windowRecord } from '../../contract/records';
-import { Refusal } from '../../contract/refusal';
+import { Refusal, tolerate } from '../../contract/refusal';
 import type { App } from '../apps';
 import type { Call } from '../call';
+import { activate } from '../foreground';
 import { isTopLevel } from '../scene';
 import { argumentsOf, defineTool } from '../tool';
+
+const focusMs = 300;
 
 const argument = z.string().refine((text) => !text.includes('\0'), 'must not hold a NUL character');
 
@@ -54,12 +58,15 @@ export const appTools = {
     timeoutMs: 30_000,
     async run(call, { name, additional_arguments, env, cwd, wait_for_window }) {
       await call.driver.rest();
+      const { active } = await call.driver.scene();
       const app = call.driver.apps.add(
         await call.driver.host.launcher.launch({ command: name, args: additional_arguments, env, cwd }),
       );
       if (!wait_for_window) return { pid: app.pid, windows: [] };
       try {
         const windows = await firstWindows(call, app);
+        // The window manager gives a new window the focus, which was the person's.
+        if (active?.foreign) await giveBackAfterLaunch(call, app, active);
         return { pid: app.pid, windows };
       } catch (error) {
         await app.launch!.end();
@@ -93,6 +100,13 @@ export const appTools = {
   }),
 };
 
+async function giveBackAfterLaunch(call: Call, app: App, theirs: WindowInfo): Promise<void> {
+  const taken = await call.readBack(focusMs, async () =>
+    (await call.driver.scene()).of(app).find(({ active }) => active),
+  );
+  if (taken) await activate(call, theirs).catch(tolerate('window_not_found', 'focus_lost'));
+}
+
 async function firstWindows(call: Call, app: App): Promise<z.output<typeof windowRecord>[]> {
   const launch = app.launch!;
   const windows = await call.backend.changes.until(call.progress, async () => {
@@ -107,8 +121,10 @@ async function firstWindows(call: Call, app: App): Promise<z.output<typeof windo
     const handOver =
       twin && ended.code === 0
         ? ` It seems to allow one instance, and to have handed over to pid ${twin.pid}; use that app.`
-        : '';
-    const details = { exit: ended, ...(handOver && { handed_over_to: twin!.pid }) };
+        : call.driver.host.shared && ended.code === 0
+          ? ' It seems to allow one instance, and to have handed over to a copy that was already running on this desktop. Close that copy, or use a private desktop.'
+          : '';
+    const details = { exit: ended, ...(handOver && twin && { handed_over_to: twin.pid }) };
     throw new Refusal(
       'launch_failed',
       `${app.name} ${describeExit(ended)} before it showed a window.${handOver}${app.outputTail()}`,

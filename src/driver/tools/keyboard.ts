@@ -9,9 +9,10 @@ import type { Call } from '../call';
 import { planDelivery, sendInput } from '../dispatch';
 import { focusElement } from '../focus';
 import type { Hands } from '../hands';
-import { readUsable } from '../live-element';
+import { readUsable, reread } from '../live-element';
 import { type Exposure, exposureOf, wentIntoPassword } from '../passwords';
-import { resolveElement, resolveWindow } from '../targets';
+import { withNode } from '../steps';
+import { resolveElement, resolveWindow, type WindowTarget } from '../targets';
 import { argumentsOf, defineTool, type TargetArguments, targetArguments } from '../tool';
 
 const milliseconds = z.number().min(0).max(60_000).optional();
@@ -48,13 +49,23 @@ async function aimKeys(call: Call, args: TargetArguments, onPassword: () => void
         `The window ${JSON.stringify(target.window.title)} takes no keyboard focus, so keys would go to another. Send them in the background.`,
       );
     }
+    await payOwedFocus(call, target, args);
     return { spot: await aimAtWindow(call, target), reader: target.window };
   }
   if (call.client.observations.resolve(element_token).node.password) onPassword();
   const target = await resolveElement(call, { ...args, element_token });
   const live = await readUsable(call, target);
+  target.app.owedFocus = undefined;
   await focusElement(call, target, live, args.delivery_mode);
   return { spot: await aimAtWindow(call, target), reader: target.window, node: live.node };
+}
+
+async function payOwedFocus(call: Call, target: WindowTarget, { delivery_mode }: TargetArguments): Promise<void> {
+  const node = target.app.owedFocus;
+  const live = node?.surface?.id === target.window.id ? await reread(call, node) : undefined;
+  if (live?.node.visible && live.node.states.enabled)
+    await focusElement(call, withNode(target, live.node), live, delivery_mode);
+  target.app.owedFocus = undefined;
 }
 
 function exposureAt(call: Call, { reader, node }: KeyTarget): Promise<Exposure> | Exposure {

@@ -6,6 +6,7 @@ import { Refusal } from '../../contract/refusal';
 import { aimAtHolder, aimPointer, type Spot } from '../aim';
 import type { Call } from '../call';
 import { sendInput } from '../dispatch';
+import { clickByAction, prefersAccessibility } from '../no-pointer';
 import { argumentsOf, defineTool, type TargetArguments, targetArguments } from '../tool';
 
 export const button = z.enum(['left', 'middle', 'right']).default('left');
@@ -33,6 +34,12 @@ const clickArguments = {
   force,
   trial,
   hold_ms: z.number().min(0).max(60_000).optional(),
+  real_input: z
+    .boolean()
+    .optional()
+    .describe(
+      "Without it, a desktop that has no second seat clicks a token in the background by the element's action.",
+    ),
 };
 
 async function click(
@@ -43,6 +50,16 @@ async function click(
 ): Promise<ActionResult> {
   const modifiers = parseModifiers(args.modifier);
   const spot = await aimPointer(call, args, { press: true });
+  const plain = which === 'left' && count === 1 && modifiers.length === 0 && args.x === undefined && !args.hold_ms;
+  if (
+    spot.node &&
+    plain &&
+    !args.trial &&
+    !args.real_input &&
+    prefersAccessibility(call, args.delivery_mode) &&
+    (await clickByAction(call, spot.node))
+  )
+    return call.done();
   await sendInput(call, [spot], { ...args, separate: true, count }, (hands) =>
     hands.holding(modifiers, () => hands.click(spot.point, which, count, args.hold_ms)),
   );

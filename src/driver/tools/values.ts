@@ -8,6 +8,7 @@ import { planDelivery, sendInput } from '../dispatch';
 import { nameOf } from '../elements';
 import { fieldOf, focusElement } from '../focus';
 import { type Live, readUsable } from '../live-element';
+import { actionOf, prefersAccessibility } from '../no-pointer';
 import { selectOption } from '../select-option';
 import { enterNumber, numberNow, sameNumber } from '../set-number';
 import { setText, textNow } from '../set-text';
@@ -16,21 +17,6 @@ import { argumentsOf, defineTool, elementArguments } from '../tool';
 
 const readBackMs = 2000;
 const longestValue = 16 * 1024 * 1024;
-
-/** What toolkits call the action that a click performs. Its position says nothing: the first may delete a line. */
-const defaultActions = [
-  'click',
-  'press',
-  'activate',
-  'toggle',
-  'check',
-  'uncheck',
-  'jump',
-  'open',
-  'select',
-  'showmenu',
-  'dodefault',
-];
 
 /** An accessibility call needs no focus, but `foreground` promises that the window is activated. */
 async function viaAccessibility(
@@ -100,7 +86,9 @@ export const valueTools = {
       const live = await readUsable(call, target);
       const { node } = live;
       const field = fieldOf(node);
-      const focus = args.focus && live.scene.isOnScreen(target.window);
+      const later = args.focus && prefersAccessibility(call, args.delivery_mode);
+      const focus = args.focus && !later && live.scene.isOnScreen(target.window);
+      if (later) target.app.owedFocus = field;
       await call.accessibility.load([node], ['value'], call.progress);
 
       const number = text.trim() === '' ? Number.NaN : Number(text);
@@ -218,15 +206,12 @@ export const valueTools = {
     async run(call, args) {
       const target = await resolveElement(call, args);
       const { node } = await readUsable(call, target, { visible: false });
-      await call.accessibility.load([node], ['actions'], call.progress);
-      const actions = node.actions ?? [];
-      const wanted = args.action === undefined ? (node.parent ? defaultActions : []) : [args.action.toLowerCase()];
-      const [action] = wanted.flatMap((name) => actions.filter((own) => own.toLowerCase() === name));
+      const action = await actionOf(call, node, args.action);
       if (action === undefined) {
         const which = args.action === undefined ? 'default action' : `action ${JSON.stringify(args.action)}`;
         throw new Refusal(
           'invalid_arguments',
-          `The ${nameOf(node)} has no ${which}. It has: ${actions.join(', ') || 'none, so click it instead'}.`,
+          `The ${nameOf(node)} has no ${which}. It has: ${node.actions?.join(', ') || 'none, so click it instead'}.`,
         );
       }
       if (

@@ -1,0 +1,19 @@
+import type { FullConfig } from '@playwright/test';
+import { desktopOptions } from '../contract/desktop';
+import { checkDesktop } from '../desktop';
+import { assertEncoderPresent } from '../evidence/encoder';
+import type { DeskwrightOptions } from './options';
+
+/** A global set-up: on a machine that cannot give what the projects ask for, the run fails once, and not in every test. */
+export = async function checkMachine({ projects }: FullConfig<DeskwrightOptions>): Promise<void> {
+  if (projects.some(({ use }) => use.evidence !== 'off')) assertEncoderPresent();
+  // The configuration lists every project, whichever are to run.
+  const named = process.argv.flatMap((word, index) =>
+    process.argv[index - 1] === '--project' ? word : (/^--project=(.*)/.exec(word)?.[1] ?? []),
+  );
+  const chosen = projects.filter(({ name }) => named.length === 0 || named.includes(name));
+  for (const desktopKind of new Set(chosen.map(({ use }) => use.desktopKind))) {
+    const { data } = desktopOptions.safeParse({ desktopKind });
+    if (data && desktopKind !== undefined) await checkDesktop(data);
+  }
+};
