@@ -13,7 +13,7 @@ const deepest = 64;
 /** The element of the same window that would take a click at `point` in place of `node`. */
 export async function obstacleAt(node: Node, point: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
   const { hitTest, hitTestLagMs } = node.app.traits;
-  const at = node.app.traits.pageInPixels ? point : node.toNative(point);
+  const at = node.toNative(point, node.app.traits.pageInPixels ? 1 : node.scale);
   const asked = `${at.x},${at.y}`;
   if (hitTestLagMs && node.app.lastHitTest !== asked) {
     node.app.lastHitTest = asked;

@@ -159,9 +159,11 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   async choose(control: AxNode, option: AxNode, index: number, progress: Progress): Promise<boolean> {
-    const holder = (control.role === 'combobox' && !(control as Node).app.traits.web ? control : option.parent) as Node;
+    const { web, silentSelection } = (control as Node).app.traits;
+    if (silentSelection) return false;
+    const holder = (control.role === 'combobox' && !web ? control : option.parent) as Node;
     if (await this.#change(holder, progress, 'Selection', 'SelectChild', 'i', index)) return true;
-    return (control as Node).app.traits.web === true && this.invoke(option, 'select', progress);
+    return web === true && this.invoke(option, 'select', progress);
   }
 
   /** `undefined` if its app does not say at once. */

@@ -155,9 +155,8 @@ export class Node implements AxNode {
   }
 
   /** A screen point in the toolkit's coordinates. */
-  toNative({ x, y }: Point): Point {
+  toNative({ x, y }: Point, scale = this.scale): Point {
     const { origin } = this.surfaceRoot!.placement!;
-    const { scale } = this;
     const { drift = { x: 0, y: 0 } } = this;
     return { x: Math.floor((x - origin.x) / scale) - drift.x, y: Math.floor((y - origin.y) / scale) - drift.y };
   }

@@ -1,5 +1,5 @@
 // Ties nodes to the windows and popups that show them. AT-SPI does not say which those are, so geometry has to.
-import { flatten } from '../../src/contract/accessibility';
+import { ancestorsOf, flatten } from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
 import { areaOf, intersect, type Point, type Rect, translate, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
@@ -59,9 +59,9 @@ export function placeFrames(frames: Node[], windows: WindowInfo[]): void {
 export function placementOf(node: Node, window: WindowInfo): Placement {
   const { extents, parent } = node;
   const scale = parent?.surfaceRoot?.placement?.scale ?? (extents ? scaleOf(window, extents) : 1);
+  if (node.app.traits.coordinates === 'screen' && window.placeless)
+    return { window, scale, origin: originOfPlaceless(node, window) };
   if (knowsItsPlace(node, window) || !extents) return { window, scale, origin: { x: 0, y: 0 } };
-  if (node.app.traits.coordinates === 'screen')
-    return { window, scale, origin: originOfPlaceless(node, extents, window) };
   const outer = parent ? window.bounds : window.content;
   const originOn = (axis: 'x' | 'y', size: 'width' | 'height'): number => {
     const margin = Math.max(0, outer[size] - extents[size] * scale);
@@ -72,13 +72,21 @@ export function placementOf(node: Node, window: WindowInfo): Placement {
   return { window, scale, origin: { x: originOn('x', 'width'), y: originOn('y', 'height') } };
 }
 
+/** Where the screen is that the toolkit measures on: its origin, unless it has had to make one up. */
+function originOfWindow(node: Node): Point {
+  return ancestorsOf(node).at(-1)?.placement?.origin ?? { x: 0, y: 0 };
+}
+
 /** The toolkit gives screen coordinates, and has made up the place of each window on that screen. */
-function originOfPlaceless({ parent, app }: Node, extents: Rect, { bounds, content }: WindowInfo): Point {
+function originOfPlaceless(node: Node, { bounds, content }: WindowInfo): Point {
+  const { extents, parent, app } = node;
+  // GTK learns where its popup went, but takes that for the corner of the shadow.
+  if (parent && app.traits.itemsAreMenus)
+    return translate(originOfWindow(node), { x: bounds.x - content.x, y: bounds.y - content.y });
+  if (!extents) return originOfWindow(node);
   const offBy = (rect: Rect): number => Math.abs(rect.width - extents.width) + Math.abs(rect.height - extents.height);
   const outer = offBy(content) < offBy(bounds) ? content : bounds;
-  const ofWindow = parent?.surfaceRoot?.placement?.origin;
-  // A popup is where its app asked for it, unless the compositor had to move it. GTK learns of that.
-  if (ofWindow && (app.traits.itemsAreMenus || offBy(outer) > slack)) return ofWindow;
+  if (parent && offBy(outer) > slack) return originOfWindow(node);
   const centred = (axis: 'x' | 'y', size: 'width' | 'height'): number =>
     outer[axis] + Math.trunc((outer[size] - extents[size]) / 2) - extents[axis];
   return { x: centred('x', 'width'), y: centred('y', 'height') };
@@ -100,7 +108,7 @@ export async function placePopups(roots: Node[], popups: WindowInfo[], progress:
   for (const { contents, extents } of measured) {
     const [first] = contents;
     if (!first || !extents) continue;
-    const area = translate(scaled(extents, first.scale), first.surfaceRoot?.placement?.origin ?? { x: 0, y: 0 });
+    const area = translate(scaled(extents, first.scale), originOfWindow(first));
     const fit = (popup: WindowInfo): number =>
       first.app.traits.coordinates === 'screen'
         ? areaOf(intersect(area, popup.bounds)) / Math.min(areaOf(area), areaOf(popup.bounds))

@@ -39,6 +39,8 @@ export interface Traits {
   choiceAsName?: boolean;
   /** Setting the text of a one-line field skips the signal that apps use for edits by a person. */
   silentSetText?: boolean;
+  /** Selecting an option does not tell its page. */
+  silentSelection?: boolean;
   /** Giving an element the focus also activates its window. */
   focusActivates?: boolean;
   /** An id is the path of object names down to the widget. */
@@ -91,7 +93,7 @@ const table = {
     gtkDialogs: true,
     pageInPixels: true,
   },
-  webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true },
+  webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true, silentSelection: true },
   other: {
     coordinates: 'screen',
     visibility: 'showing',

@@ -26,6 +26,9 @@ const header = Buffer.alloc(72);
 const control = Buffer.alloc(controlHeader + 4 * 256);
 const incoming = Buffer.alloc(64 * 1024);
 
+/** A poll that nothing refers to is collected, and stops. */
+const listeners: unknown[] = [];
+
 function describe(data: Buffer, controlBytes: number): Buffer {
   header.writeBigUInt64LE(koffi.address(header) + 56n, 16);
   header.writeBigUInt64LE(1n, 24);
@@ -63,10 +66,11 @@ export class FdSocket {
   static listen(path: string, onClient: (client: FdSocket) => void): void {
     const fd = open(path, bindAddress);
     listen(fd, 128);
-    koffi.node.poll(fd, { readable: true }, () => {
+    const poll = koffi.node.poll(fd, { readable: true }, () => {
       for (let client; (client = accept(fd, null, null, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;)
         onClient(new FdSocket(client));
     });
+    listeners.push(poll);
   }
 
   private constructor(fd: number) {

@@ -68,12 +68,13 @@ export class WaylandInput implements InputBackend {
     this.#keyboard.close();
   }
 
-  /** To the middle of the pixel, so that no rounding takes it to the one before. */
+  /** In two steps within the pixel. The first may only enter a surface, and a menu follows only moves. */
   #move(to: Point): void {
     const { width, height } = this.#windows.screen;
     const within = (value: number, size: number): number => Math.min(Math.max(value, 0), size - 1);
     this.#at = { x: within(to.x, width), y: within(to.y, height) };
-    this.#send(Request.moveTo, now(), this.#at.x * 8 + 1, this.#at.y * 8 + 1, width * 8, height * 8);
+    for (const eighths of [2, 1])
+      this.#send(Request.moveTo, now(), this.#at.x * 8 + eighths, this.#at.y * 8 + eighths, width * 8, height * 8);
   }
 
   #turn(direction: Direction): void {

@@ -34,6 +34,8 @@ export class SwayObserver implements Observer {
       return covers ? (this.#cover = top) : undefined;
     });
     if (!cover) throw new Error('its window did not become the focused one on top of the whole screen');
+    // The pointer enters the cover now, and not at some later moment that would look like a move.
+    await this.#sway.run('seat * cursor move 0 0');
     this.#seen.note(`start: focused and fullscreen ${nameOf(cover)}`);
   }
 

@@ -24,7 +24,8 @@ program
 program
   .command('verify')
   .description('prove on this machine that input is delivered, and leave a directory of evidence')
-  .argument('[kind]', 'the kind of desktop', 'x11')
+  .argument('[kind]', 'the kind of desktop: x11, wayland or native', 'x11')
+  .option('--disposable', 'for native: nobody is at this desktop, so its screen and focus may be taken')
   .option('--grep <pattern>', 'run the cells whose ids match, in place of the short set')
   .option('--all', 'run the whole matrix')
   .option(
@@ -53,7 +54,7 @@ function serverCommand(name: string, description: string, socket: string): Comma
     .option('--socket <path>', socket)
     .option('--transcript <file>', 'append every call and its answer to this file, as JSON lines')
     .option('--idle-timeout <seconds>', 'end a session that has had no call for this long; 0 for never (default: 900)')
-    .option('--desktop-kind <kind>', 'the kind of desktop (default: x11)')
+    .option('--desktop-kind <kind>', 'x11, wayland or native (default: x11)')
     .option('--desktop-size <size>', 'in physical pixels (default: 1280x800, times the scale)')
     .option('--desktop-scale <scale>', '1, 2 or 3 (default: 1)')
     .option('--desktop-locale <locale>', "the apps' language and formats, such as de-DE")

@@ -43,6 +43,7 @@ focus_on_window_activation focus
 popup_during_fullscreen ignore
 input * repeat_delay 660
 for_window [shell=".*"] floating enable, border none
+for_window [class="DeskwrightSentinel"] fullscreen enable
 `;
 }
 

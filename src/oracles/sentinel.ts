@@ -108,6 +108,8 @@ export class Sentinel {
     );
     if (!ready) explain(new Error(`it did not start. ${readFileSync(launch.files.stderr, 'utf8').slice(-1000)}`));
     await observer.watch(ready.window_id as number, progress);
+    const cover = (await driver.scene()).require(ready.window_id as number);
+    await host.backend.windows.acknowledge(cover, progress);
     const since = Date.now();
     const before = journal.events().length;
     driver.guards++;

@@ -106,9 +106,10 @@ test('stops at its deadline, and leaves nothing running', { tag: '@full' }, asyn
 test('refuses a filter that matches nothing, and other bad options, before it starts', async ({ project }) => {
   for (const [args, words] of [
     [['--grep', 'nothing-like-it'], 'No cell matches'],
+    [['native'], '--disposable'],
     [['--grep', '('], 'takes a regular expression'],
     [['--deadline', 'soon'], 'deadline'],
-    [['amiga'], '"amiga" is not one of: x11'],
+    [['amiga'], '"amiga" is not one of: x11, wayland, native'],
   ]) {
     expect(await project.deskwright(['verify', ...args])).toMatchObject({
       code: 1,

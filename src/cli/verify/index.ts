@@ -1,19 +1,22 @@
 import { availableParallelism } from 'node:os';
 import { StringDecoder } from 'node:string_decoder';
 import { z } from 'zod';
+import { desktopOptions } from '../../contract/desktop';
 import { nameOfDriver } from '../../contract/driver-choice';
 import { readFrom } from '../../contract/files';
 import { Progress } from '../../contract/progress';
 import { messageOf } from '../../contract/refusal';
 import { caseIdOf, runFiles } from '../../contract/run';
 import { validate } from '../../contract/validation';
+import { checkDesktop } from '../../desktop';
 import { diagnose } from '../../desktop/doctor';
-import { assertPresent, compositorProgram, sentinelRuntime, videoEncoder } from '../../desktop/requirements';
+import { assertPresent, sentinelRuntime, videoEncoder } from '../../desktop/requirements';
 import { explainFailedWrite, writeJson } from '../../evidence/records';
 import { RunDirectory } from '../../evidence/run/directory';
 import { tallyOf } from '../../evidence/run/summary';
 import { fixtureApps } from '../../runner/cells/fixture-apps';
 import { check } from '../check';
+import type { LaneDesktop } from './lane';
 import { preflight } from './preflight';
 import { runCells } from './run-cells';
 import { projectsOf, select, type Selection } from './selection';
@@ -22,7 +25,8 @@ const deadline = { baseSeconds: 120, secondsForEachCell: 10 };
 const progressMs = 200;
 
 const verifyOptions = z.object({
-  kind: z.enum(['x11']),
+  kind: desktopOptions.shape.desktopKind,
+  disposable: z.boolean().default(false),
   grep: z.string().min(1).optional(),
   driver: z.array(z.string().min(1)).default([]),
   all: z.boolean().optional(),
@@ -41,6 +45,10 @@ type Options = z.output<typeof verifyOptions>;
 /** Doctor, preflight, cells, teardown, and then the checker, whose verdict is the command's. */
 export async function verify(given: object): Promise<void> {
   const options = validate(verifyOptions, given, 'options for verify');
+  if (options.kind === 'native' && !options.disposable)
+    throw new Error(
+      'verify takes the screen, the focus and the pointer. If nobody is at this desktop, say so with --disposable.',
+    );
   const selection = select(options);
   projectsOf(selection, options.driver);
   const seconds =
@@ -78,7 +86,10 @@ async function runLane(
   selection: Selection,
   progress: Progress,
 ): Promise<string | undefined> {
-  const { compositor, workers, commit } = options;
+  const { compositor, commit } = options;
+  const desktop = { desktopKind: options.kind, desktopDisposable: options.disposable, compositor };
+  // A test that waits for its turn would count as slow.
+  const workers = options.kind === 'native' ? 1 : options.workers;
   const { cells, absent } = selection;
   const projects = projectsOf(selection, options.driver);
   const cases = projects.flatMap(({ name, driver, selected }) =>
@@ -92,7 +103,7 @@ async function runLane(
   );
   run.declare(cases);
   try {
-    examine(run, compositor);
+    await examine(run, desktop);
     for (const note of absent) {
       run.note(note);
       run.log(note.message);
@@ -103,23 +114,20 @@ async function runLane(
       (name) => name !== 'tk' && !fixtureApps[name].absence(),
     );
     if (!app) throw new Error(fixtureApps.gtk3.absence());
-    await preflight(run, { app, compositor, commit, drivers: options.driver }, progress);
+    await preflight(run, { app, desktop, commit, drivers: options.driver }, progress);
   } catch (error) {
     run.note({ status: 'error', message: messageOf(error) });
     return '';
   }
   run.log(`running ${cases.length} cells${compositor ? ', with picom' : ''}`);
-  const lane = { projects: projects.map(({ selected: _selected, ...project }) => project), compositor, workers };
+  const lane = { projects: projects.map(({ selected: _selected, ...project }) => project), desktop, workers };
   return runCells(run, lane, progress).then(() => undefined, messageOf);
 }
 
-function examine(run: RunDirectory, compositor: boolean): void {
-  const report = diagnose();
-  writeJson(run.file(runFiles.doctor), report);
-  const lacking = report.checks.filter(({ status, required }) => required && status !== 'ok');
-  if (!report.ok)
-    throw new Error(`This machine lacks ${lacking.map(({ name }) => name).join(', ')}. ${report.remedies.join(' ')}`);
-  assertPresent([videoEncoder, sentinelRuntime, ...(compositor ? [compositorProgram] : [])]);
+async function examine(run: RunDirectory, desktop: LaneDesktop): Promise<void> {
+  writeJson(run.file(runFiles.doctor), diagnose());
+  await checkDesktop(desktopOptions.parse(desktop));
+  assertPresent([videoEncoder, sentinelRuntime]);
   run.log('doctor: ok');
 }
 

@@ -1,4 +1,5 @@
 import { cell } from '../../runner/cells/cell';
-import { matrix } from '../../runner/cells/matrix';
+import { matrixOn } from '../../runner/cells/matrix';
+import { currentLane } from './lane';
 
-for (const { declaration, body } of matrix) cell(declaration, body);
+for (const { declaration, body } of matrixOn(currentLane().desktop.desktopKind)) cell(declaration, body);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { defineConfig } from '../../runner/config';
 import { currentLane } from './lane';
 
-const { directory, scratch, compositor, workers, timeoutMs, projects, root } = currentLane();
+const { directory, scratch, desktop, workers, timeoutMs, projects, root } = currentLane();
 
 export = defineConfig({
   testDir: __dirname,
@@ -16,7 +16,7 @@ export = defineConfig({
   timeout: 60_000,
   globalTimeout: timeoutMs,
   reporter: [[require.resolve('../../../reporters/evidence'), { laneDirectory: directory }]],
-  use: { compositor },
+  use: desktop,
   metadata: { deskwrightRoot: root },
   projects: projects.map(({ name, driver, cells }) => ({
     name,

@@ -1,4 +1,8 @@
 // What the command tells the test runner that it starts.
+import type { DesktopSettings } from '../../contract/desktop';
+
+export type LaneDesktop = Pick<DesktopSettings, 'desktopKind' | 'desktopDisposable' | 'compositor'>;
+
 export const laneVariable = 'DESKWRIGHT_LANE';
 
 export interface LaneProject {
@@ -14,7 +18,7 @@ export interface Lane {
   /** Where the command was run: a driver's relative paths start there. */
   root: string;
   projects: LaneProject[];
-  compositor: boolean;
+  desktop: LaneDesktop;
   workers: number;
   timeoutMs: number;
 }

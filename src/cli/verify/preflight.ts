@@ -16,6 +16,7 @@ import type { App } from '../../locators/app';
 import { controlNames, fixtureApps, type FixtureName } from '../../runner/cells/fixture-apps';
 import { testOptions } from '../../runner/options';
 import { Rig } from '../../runner/rig';
+import type { LaneDesktop } from './lane';
 import { assertCommit } from './provenance';
 import { assertCaught, sabotages } from './sabotage';
 
@@ -23,7 +24,7 @@ const stepMs = 20_000;
 
 export interface PreflightOptions {
   app: FixtureName;
-  compositor: boolean;
+  desktop: LaneDesktop;
   commit: string | undefined;
   drivers: string[];
 }
@@ -34,7 +35,7 @@ function assert(holds: unknown, problem: string): asserts holds {
 
 /** Rejects at the first step that fails, naming it. */
 export async function preflight(run: RunDirectory, options: PreflightOptions, progress: Progress): Promise<void> {
-  const settings = testOptions.parse({ compositor: options.compositor, actionTimeout: stepMs });
+  const settings = testOptions.parse({ ...options.desktop, actionTimeout: stepMs });
   const steps = new Steps(run, progress);
   const { commit } = options;
   if (commit !== undefined)
@@ -42,7 +43,7 @@ export async function preflight(run: RunDirectory, options: PreflightOptions, pr
       appendFileSync(run.file(runFiles.version), `commit ${assertCommit(commit)}\n`),
     );
   // Not cut short by the deadline: a desktop that came up later would have no one to stop it.
-  const rig = await steps.check('a private desktop', () => Rig.start(settings), new Progress(Infinity));
+  const rig = await steps.check('a desktop', () => Rig.start(settings), new Progress(Infinity));
   try {
     await probeDriver(steps, rig);
     await probeApp(steps, rig, options.app);
@@ -147,7 +148,13 @@ async function probeApp(steps: Steps, rig: Rig, name: FixtureName): Promise<void
   await steps.check('the journal is silent before a click, and reports it after; no oracle is disturbed', async () => {
     assert(app.journal.state().activations === undefined, 'the journal reports a click that nobody made');
     await sentinel.guard(async () => {
-      await app.getByRole('button', { name: controlNames['click-target']! }).click({ delivery: 'background' });
+      const [button, quietly] = [
+        app.getByRole('button', { name: controlNames['click-target']! }),
+        { delivery: 'background' } as const,
+      ];
+      await (host.backend.input.deliveries.includes('background')
+        ? button.click(quietly)
+        : button.invoke(undefined, quietly));
       await says(app, 'activations', 1);
     });
   });

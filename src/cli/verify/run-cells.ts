@@ -19,7 +19,7 @@ const ofAnotherRun = /^(PW_|PWTEST_|PWDEBUG$|PLAYWRIGHT_|FORCE_COLOR$)/;
 /** Runs the cells in Playwright, as an owned process. Rejects if it fails in a way that no cell's result says. */
 export async function runCells(
   run: RunDirectory,
-  lane: Pick<Lane, 'projects' | 'compositor' | 'workers'>,
+  lane: Pick<Lane, 'projects' | 'desktop' | 'workers'>,
   progress: Progress,
 ): Promise<void> {
   const scratch = mkdtempSync(join(temporaryBase(), 'deskwright-lane-'));

@@ -1,10 +1,12 @@
+import type { DesktopSettings } from '../../contract/desktop';
 import { isOwnDriver, nameOfDriver } from '../../contract/driver-choice';
 import { messageOf } from '../../contract/refusal';
 import { fixtureApps } from '../../runner/cells/fixture-apps';
-import { matrix, type MatrixCell } from '../../runner/cells/matrix';
+import { type MatrixCell, matrixOn } from '../../runner/cells/matrix';
 import type { LaneProject } from './lane';
 
 export interface Selecting {
+  kind: DesktopSettings['desktopKind'];
   grep?: string;
   all?: boolean;
   requireElectron?: boolean;
@@ -16,7 +18,8 @@ export interface Selection {
   absent: { status: 'absent' | 'error'; message: string }[];
 }
 
-export function select({ grep, all, requireElectron }: Selecting): Selection {
+export function select({ kind, grep, all, requireElectron }: Selecting): Selection {
+  const matrix = matrixOn(kind);
   const pattern = grep === undefined ? undefined : patternOf(grep);
   const wanted = matrix.filter(({ facts, short }) => pattern?.test(facts.cell_id) ?? (all || short));
   if (wanted.length === 0)

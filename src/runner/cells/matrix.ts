@@ -1,6 +1,7 @@
 // Every action on every fixture app, by token and by pixel, in the background and the foreground.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { DesktopSettings } from '../../contract/desktop';
 import type { Rect } from '../../contract/geometry';
 import type { CellFacts } from '../../contract/run';
 import { expect } from '../expect';
@@ -150,12 +151,30 @@ function cellsOf(declaration: MatrixCell['declaration'], body: CellBody): Matrix
   ];
 }
 
-export const matrix: MatrixCell[] = apps.flatMap((app) =>
-  Object.entries(actions).flatMap(([action, body]) =>
-    (['ax', 'px'] as const).flatMap((targeting) =>
-      (['background', 'foreground'] as const).flatMap((delivery) =>
-        cellsOf({ app, action, targeting, delivery, expected: 'delivered' }, body),
+/** What accessibility does in the background, by token, where there is no second seat for real input. */
+const byAccessibility: Record<string, FixtureName[]> = {
+  'left-click': ['electron', 'webkit', 'gtk3', 'gtk4', 'qt'],
+  'child-window': ['electron', 'webkit', 'gtk3', 'gtk4', 'qt'],
+  slider: ['electron', 'webkit', 'gtk3', 'gtk4', 'qt'],
+  combo: ['electron', 'gtk3'],
+};
+
+/** Only a private X11 desktop has a second seat. On the others, background cells that need one must be refused. */
+export function matrixOn(kind: DesktopSettings['desktopKind']): MatrixCell[] {
+  return apps.flatMap((app) =>
+    Object.entries(actions).flatMap(([action, body]) =>
+      (['ax', 'px'] as const).flatMap((targeting) =>
+        (['background', 'foreground'] as const).flatMap((delivery) => {
+          const goes =
+            kind === 'x11' ||
+            delivery === 'foreground' ||
+            (targeting === 'ax' && byAccessibility[action]?.includes(app));
+          const expected: CellFacts['expected'] = goes ? 'delivered' : { refused: ['background_unavailable'] };
+          return cellsOf({ app, action, targeting, delivery, expected }, body);
+        }),
       ),
     ),
-  ),
-);
+  );
+}
+
+export const matrix = matrixOn('x11');
