@@ -143,7 +143,10 @@ export class AtspiBackend implements AccessibilityBackend {
   async selectText(node: AxNode, from: number, to: number, progress: Progress): Promise<boolean> {
     const length = await this.#ask(node, progress, (node as Node).get<number>(progress, 'Text', 'CharacterCount'));
     if (length === undefined) return false;
-    const [start, end] = [Math.min(from, length), Math.min(to, length)];
+    const text = await this.#textInUtf16(node as Node, progress);
+    const offsetOf = (characters: number): number =>
+      Math.min(text ? Array.from(text).slice(0, characters).join('').length : characters, length);
+    const [start, end] = [offsetOf(from), offsetOf(to)];
     if (start === end) return this.#change(node as Node, progress, 'Text', 'SetCaretOffset', 'i', start);
     // Some toolkits can only change a selection that exists, and others only add one where there is none.
     return (await this.selection(node, progress))
@@ -155,7 +158,10 @@ export class AtspiBackend implements AccessibilityBackend {
     const { app, path } = node as Node;
     const reply = app.callForAll<[number, number]>(progress, path, 'Text', 'GetSelection', 'i', 0).catch(orNothing);
     const range = await this.#ask(node, progress, reply);
-    return range && range[0] !== range[1] ? [Math.min(...range), Math.max(...range)] : undefined;
+    if (!range || range[0] === range[1]) return undefined;
+    const text = await this.#textInUtf16(node as Node, progress);
+    const charactersTo = (offset: number): number => (text ? Array.from(text.slice(0, offset)).length : offset);
+    return [charactersTo(Math.min(...range)), charactersTo(Math.max(...range))];
   }
 
   async choose(control: AxNode, option: AxNode, index: number, progress: Progress): Promise<boolean> {
@@ -170,7 +176,7 @@ export class AtspiBackend implements AccessibilityBackend {
   isModal(window: WindowInfo): Promise<boolean | undefined> {
     const progress = new Progress(modalMs);
     const answer = this.#trees.frameOf(window, progress).then(
-      (frame) => frame?.is('modal'),
+      (frame) => (frame?.app.traits.hidesModality ? window.owner !== undefined : frame?.is('modal')),
       () => undefined,
     );
     return progress.race(answer, () => undefined);
@@ -180,6 +186,12 @@ export class AtspiBackend implements AccessibilityBackend {
     if (!node.actions) await this.#ask(node, progress, loadActions(node as Node, progress));
     const index = node.actions?.indexOf(action) ?? -1;
     return index >= 0 && this.#change(node as Node, progress, 'Action', 'DoAction', 'i', index);
+  }
+
+  /** The text as it is now, where its offsets have to be converted. */
+  async #textInUtf16(node: Node, progress: Progress): Promise<string | undefined> {
+    if (!node.app.traits.countsInUtf16 || node.password) return undefined;
+    return this.#ask(node, progress, node.call<string>(progress, 'Text', 'GetText', 'ii', 0, -1));
   }
 
   /** `false` only where the app surely did nothing. Any other error may have come after the change, so it is thrown. */

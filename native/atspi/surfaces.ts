@@ -110,7 +110,7 @@ export async function placePopups(roots: Node[], popups: WindowInfo[], progress:
     if (!first || !extents) continue;
     const area = translate(scaled(extents, first.scale), originOfWindow(first));
     const fit = (popup: WindowInfo): number =>
-      first.app.traits.coordinates === 'screen'
+      knowsItsPlace(first, popup) || first.app.traits.itemsAreMenus
         ? areaOf(intersect(area, popup.bounds)) / Math.min(areaOf(area), areaOf(popup.bounds))
         : 1 - misfit(first, popup) / slack / 2;
     const [popup] = [...free].filter((candidate) => fit(candidate) > 0.5).sort((a, b) => fit(b) - fit(a));

@@ -39,6 +39,10 @@ export interface Traits {
   choiceAsName?: boolean;
   /** Setting the text of a one-line field skips the signal that apps use for edits by a person. */
   silentSetText?: boolean;
+  /** A modal window does not have that state. */
+  hidesModality?: boolean;
+  /** It counts a text in UTF-16 units, where AT-SPI means characters. */
+  countsInUtf16?: boolean;
   /** Selecting an option does not tell its page. */
   silentSelection?: boolean;
   /** Giving an element the focus also activates its window. */
@@ -80,6 +84,8 @@ const table = {
     silentSetText: true,
     focusActivates: true,
     idIsPath: true,
+    countsInUtf16: true,
+    hidesModality: true,
   },
   chromium: {
     coordinates: 'screen',

@@ -14,6 +14,8 @@ const notch = 15 * 256;
 /** Real input from a virtual pointer and keyboard on the desktop's one seat. They last as long as the connection. */
 export class WaylandInput implements InputBackend {
   readonly deliveries = ['foreground'] as const;
+  /** Qt takes a Wayland pointer for a touchpad. */
+  readonly doubleClickPixels = 11;
   readonly #client: WaylandClient;
   readonly #windows: WaylandWindows;
   readonly #keyboard: VirtualKeyboard;

@@ -1,4 +1,5 @@
-import { writeSync } from 'node:fs';
+import { existsSync, readlinkSync, writeSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { WindowInfo } from '../../src/contract/backend';
 import { isModifier } from '../../src/contract/keys';
 import type { Progress } from '../../src/contract/progress';
@@ -29,6 +30,9 @@ const lendable = new Map(
   ),
 );
 
+const isChromium = (pid: number): boolean =>
+  existsSync(join(dirname(readlinkSync(`/proc/${pid}/exe`)), 'resources.pak'));
+
 export const now = (): number => Number((process.hrtime.bigint() / 1_000_000n) & 0xffff_ffffn);
 
 /** A keymap in XKB's text, in which each of `lent` has taken over a key. */
@@ -55,6 +59,7 @@ export class VirtualKeyboard {
   readonly #keymap: CompiledKeymap;
   readonly #strokes = new Map<string, Stroke>();
   readonly #held = new Map<string, number[]>();
+  #composed: { key: string; chords: string[][] } | undefined;
   #borrowed = false;
   #sentState = '';
   #lockMask = ~0;
@@ -71,6 +76,21 @@ export class VirtualKeyboard {
 
   /** As `Gesture.prepare`. */
   async prepare(keys: string[], reader: WindowInfo | undefined, progress: Progress): Promise<number> {
+    const wide = reader?.placeless ? keys.findIndex((key) => key.codePointAt(0)! > 0xffff) : -1;
+    this.#composed = undefined;
+    if (wide < 0 || !isChromium(reader!.pid)) return this.#prepare(keys, reader, progress);
+    if (wide > 0) return this.#prepare(keys.slice(0, wide), reader, progress);
+    // Chromium keeps only 16 bits of a key's character here. It takes the others by their number, as people enter them.
+    const chords = [
+      ['Control', 'Shift', 'u'],
+      ...Array.from(`${keys[0]!.codePointAt(0)!.toString(16)} `, (digit) => [digit]),
+    ];
+    await this.#prepare(chords.flat(), reader, progress);
+    this.#composed = { key: keys[0]!, chords };
+    return 1;
+  }
+
+  async #prepare(keys: string[], reader: WindowInfo | undefined, progress: Progress): Promise<number> {
     const find = (key: string): Stroke | undefined => this.#keymap.keymap.find(key, 0, this.#keymap.locks);
     const lacking = keys.find((key) => isModifier(key) && !find(key));
     if (lacking) throw new Refusal('unsupported', `The keyboard layout has no ${lacking} key. Use another modifier.`);
@@ -101,6 +121,13 @@ export class VirtualKeyboard {
   }
 
   key(key: string, down: boolean): void {
+    if (key === this.#composed?.key) {
+      for (const chord of down ? this.#composed.chords : []) {
+        for (const each of chord) this.key(each, true);
+        for (const each of chord.toReversed()) this.key(each, false);
+      }
+      return;
+    }
     const stroke = this.#strokes.get(key);
     const modifiers = stroke?.modifiers.filter((modifier) => !this.#held.has(modifier)) ?? [];
     const keycodes =
@@ -124,17 +151,14 @@ export class VirtualKeyboard {
     this.#keymap.close();
   }
 
-  /** Xwayland takes a keymap at once, and its apps look a key up only as they read it. */
+  /** An app may take in a keymap at once, and look up the keys that came before it only later. */
   async #swap(lent: [number, number][], reader: WindowInfo | undefined, progress: Progress): Promise<void> {
     const isLate = async (): Promise<boolean> =>
-      reader !== undefined &&
-      !reader.placeless &&
-      (await this.#windows.acknowledge(reader, progress.renewed(acknowledgeMs))) === 'late';
+      reader !== undefined && (await this.#windows.acknowledge(reader, progress.renewed(acknowledgeMs))) === 'late';
     const late = await isLate();
-    const wasBorrowed = this.#borrowed;
     this.#load(late ? [] : lent);
-    if (late && (wasBorrowed || lent.length > 0)) throw textUnconfirmed(reader!);
-    if (lent.length > 0) await isLate();
+    if (late) throw textUnconfirmed(reader!);
+    if (lent.length > 0 && !reader?.placeless) await isLate();
   }
 
   #load(lent: [number, number][]): void {

@@ -2,7 +2,7 @@ import type { WindowBackend, WindowChange, WindowInfo } from '../../src/contract
 import type { Changes } from '../../src/contract/changes';
 import { type Point, type Rect, sameRect, type Size } from '../../src/contract/geometry';
 import { Paints } from '../../src/contract/paints';
-import type { Progress } from '../../src/contract/progress';
+import { Progress } from '../../src/contract/progress';
 import type { WaylandClient } from './client';
 import type { Sway, View } from './sway';
 import { Tap } from './tap/client';
@@ -20,6 +20,7 @@ interface Sources {
 
 /** A window that moves by itself gives no event, so no list is kept for longer than this. */
 const freshMs = 50;
+const drawMs = 2000;
 
 const idOf = (view: View): number => view.window ?? idInAppId(view.app_id);
 
@@ -67,7 +68,10 @@ export class WaylandWindows implements WindowBackend {
     return (await this.list()).find(({ active }) => active)?.id;
   }
 
-  async request({ id, bounds, content }: WindowInfo, change: WindowChange): Promise<void> {
+  async request(window: WindowInfo, change: WindowChange): Promise<void> {
+    const { id, bounds, content } = window;
+    // Sway takes a floating window's size from whatever its app draws next, so nothing may be on its way.
+    if (/^(frame|maximize|restore)$/.test(change.type)) await this.acknowledge(window, new Progress(drawMs));
     const view = this.#views.find((each) => idOf(each) === id);
     if (!view) return;
     const frame = ({ x, y, width, height }: Rect): string =>

@@ -45,8 +45,11 @@ export class X11Clipboard implements ClipboardBackend {
     return value ? textOf(this.#x, value) : '';
   }
 
-  async write(text: string): Promise<void> {
-    await this.#assertOurs('replaced');
+  checkWrite(): Promise<void> {
+    return this.#assertOurs('replaced');
+  }
+
+  write(text: string): Promise<void> {
     const { atoms } = this.#x;
     const data = Buffer.from(text);
     const formats: Formats = new Map();
@@ -60,7 +63,7 @@ export class X11Clipboard implements ClipboardBackend {
   }
 
   async lend<T>(text: string, progress: Progress, body: () => Promise<T>): Promise<T> {
-    await this.#assertOurs('replaced');
+    await this.checkWrite();
     const before = await this.#fetchAll(progress);
     await this.write(text);
     try {

@@ -16,6 +16,7 @@ import type { XWindow } from './window-reader';
 import type { X11Windows } from './windows';
 
 const settleMs = 1000;
+const mostHeldBack = 20;
 const keycodeWithNoSymbol = 8;
 
 export interface InputHost {
@@ -35,6 +36,7 @@ interface Background {
 /** Real input through XTEST: on the display's own seat in the foreground, on a second seat in the background. */
 export class X11Input implements InputBackend {
   readonly deliveries: Delivery[];
+  readonly doubleClickPixels = 6;
   readonly #x: XConnection;
   readonly #windows: X11Windows;
   readonly #host: InputHost;
@@ -63,7 +65,7 @@ export class X11Input implements InputBackend {
   begin(aim: Aim, progress: Progress): Promise<Gesture> {
     const undo = new Undo();
     return undo.unlessFails(() =>
-      aim.delivery === 'foreground' ? this.#inForeground(aim, undo) : this.#inBackground(aim, undo, progress),
+      aim.delivery === 'foreground' ? this.#inForeground(aim, undo, progress) : this.#inBackground(aim, undo, progress),
     );
   }
 
@@ -89,11 +91,18 @@ export class X11Input implements InputBackend {
     this.#second?.seat.x.close();
   }
 
-  async #inForeground({ targets }: Aim, undo: Undo): Promise<Gesture> {
+  async #inForeground({ targets }: Aim, undo: Undo, progress: Progress): Promise<Gesture> {
     const seat = this.#first;
     const state = await seat.keyboardState();
     if (this.#host.guestWith && targets.length > 0) await this.#takeOverKeyboard(state);
     undo.add(() => (seat.mirror = undefined));
+    const { presses } = seat;
+    // A stock window manager holds each press back until it has seen it, and it goes to what is under the pointer then.
+    const letThrough = async (): Promise<void> => {
+      for (let left = Math.min(seat.presses - presses, mostHeldBack); left > 0; left--)
+        await this.#windows.awaitManager(progress.renewed(settleMs));
+    };
+    if (this.#host.guestWith) undo.add(letThrough);
     undo.add(() => seat.flush());
     if (state.heldModifiers !== 0) await this.#liftPersonsModifiers(undo);
     const reader = async (): Promise<XWindow | undefined> => {

@@ -22,6 +22,8 @@ export class Seat {
   readonly held = new Map<string, Stroke & { modifierKeycodes: number[] }>();
   /** How many presses and releases on this seat were not ours. Up to date after `flush`. */
   foreignEvents = 0;
+  /** How many buttons we have pressed. */
+  presses = 0;
   /** Where we last put the pointer. A new pointer is over no window until it has moved. */
   lastMove: Point | undefined;
   /** A seat whose keyboard repeats this one's keys and locks. */
@@ -61,6 +63,7 @@ export class Seat {
   }
 
   button(number: number, down: boolean): void {
+    this.presses += Number(down);
     this.#buttons[down ? 'add' : 'delete'](number);
     this.#press(down ? 'ButtonPress' : 'ButtonRelease', number);
   }

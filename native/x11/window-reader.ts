@@ -71,8 +71,16 @@ export async function readWindows(x: XConnection, watch: (id: number) => void): 
     return { ...popup, frame, kind: input ? popup.kind : 'hint', age: clients.length + index, active: false };
   });
 
-  const windows = await Promise.all([...managed, ...popups].map((reading) => reading.catch(ignoreXError)));
-  return windows.filter((window) => window !== undefined).sort((a, b) => stack.indexOf(a.top) - stack.indexOf(b.top));
+  const windows: (XWindow | undefined)[] = await Promise.all(
+    [...managed, ...popups].map((reading) => reading.catch(ignoreXError)),
+  );
+  // Some window managers' frames are made as popups are.
+  const frames = new Set(windows.slice(0, managed.length).map((window) => window?.top));
+  return windows
+    .filter(
+      (window, index): window is XWindow => window !== undefined && (index < managed.length || !frames.has(window.id)),
+    )
+    .sort((a, b) => stack.indexOf(a.top) - stack.indexOf(b.top));
 }
 
 /** A window and its ancestors, up to the child of the root. */

@@ -10,7 +10,7 @@ import { onPaint, startDamage, watchPaints } from './paints';
 import { answersPing, ping } from './ping';
 import { createHiddenWindow, readWords, selectEvents, tellWindowManager } from './properties';
 import { type AtomName, EventMask, EventType, typeOf } from './protocol';
-import { getInputFocus, getSelectionOwner, redirectWindow } from './requests';
+import { destroyWindow, getInputFocus, getSelectionOwner, redirectWindow } from './requests';
 import { ancestry, readWindows, watchedProperties, type XWindow } from './window-reader';
 
 /** EWMH: the request comes from a tool that speaks for the user, so focus-stealing prevention does not apply. */
@@ -83,6 +83,23 @@ export class X11Windows implements WindowBackend {
     if ((await readWords(x, this.#probe, '_NET_FRAME_EXTENTS')).length > 0) return true;
     tellWindowManager(x, this.#probe, '_NET_REQUEST_FRAME_EXTENTS', []);
     return false;
+  }
+
+  /** Resolves once the window manager has handled all that came before, or has taken too long over it. */
+  async awaitManager(progress: Progress): Promise<void> {
+    const x = this.#x;
+    if (!(await readWords(x, x.root, '_NET_SUPPORTED')).includes(x.atoms._NET_REQUEST_FRAME_EXTENTS)) return;
+    const probe = createHiddenWindow(x);
+    selectEvents(x, probe, EventMask.PropertyChange);
+    let stop = (): void => {};
+    const answered = new Promise<void>((resolve) => {
+      stop = x.onEvent(
+        (event) => typeOf(event) === EventType.PropertyNotify && event.readUInt32LE(4) === probe && resolve(),
+      );
+    });
+    tellWindowManager(x, probe, '_NET_REQUEST_FRAME_EXTENTS', []);
+    await progress.race(answered, () => {}).finally(stop);
+    x.send(destroyWindow, probe);
   }
 
   /** A window of the compositor's own, once one runs. */

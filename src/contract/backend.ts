@@ -95,6 +95,8 @@ export interface Gesture {
 
 export interface InputBackend {
   readonly deliveries: readonly Delivery[];
+  /** The farthest apart that any toolkit here takes two presses for a double click. */
+  readonly doubleClickPixels: number;
   begin(aim: Aim, progress: Progress): Promise<Gesture>;
   /** Ends what background input keeps up between gestures, so that windows can be opened or changed as usual. */
   rest(): Promise<void>;
@@ -132,6 +134,8 @@ export interface CaptureBackend {
 
 export interface ClipboardBackend {
   read(progress: Progress): Promise<string>;
+  /** Refuses if a write would destroy what is not ours. */
+  checkWrite?(): Promise<void>;
   write(text: string): Promise<void>;
   /** Runs `body` with `text` on the clipboard, then puts back what was there, in all its formats. */
   lend<T>(text: string, progress: Progress, body: () => Promise<T>): Promise<T>;

@@ -22,10 +22,8 @@ function assertUsable(settings: DesktopSettings): void {
     throw unavailable('This is a Wayland session, where no program may drive the windows of another.');
   if (!DISPLAY) throw unavailable('There is no display: DISPLAY is not set.');
   if (!DBUS_SESSION_BUS_ADDRESS) throw unavailable('There is no session bus: DBUS_SESSION_BUS_ADDRESS is not set.');
-  const usual = desktopOptions.parse({});
-  const changed = (['keyboardLayout', 'compositor'] as const).find((name) => settings[name] !== usual[name]);
-  if (changed)
-    throw new Refusal('invalid_arguments', `${changed} would change a native desktop. Leave it out, or use x11.`);
+  if (settings.keyboardLayout !== desktopOptions.parse({}).keyboardLayout)
+    throw new Refusal('invalid_arguments', 'keyboardLayout would change a native desktop. Leave it out, or use x11.');
 }
 
 export const nativeDesktop: Kind = {

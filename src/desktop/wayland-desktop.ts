@@ -36,7 +36,7 @@ swaynag_command -
 default_border none
 default_floating_border none
 floating_minimum_size 1 x 1
-floating_maximum_size 32000 x 32000
+floating_maximum_size ${width} x ${height}
 focus_follows_mouse no
 mouse_warping none
 focus_on_window_activation focus

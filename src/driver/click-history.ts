@@ -2,11 +2,12 @@ import { center, contains, type Point, type Rect } from '../contract/geometry';
 
 // The widest of the toolkits' limits for counting presses as one series. GTK 3 looks back two presses, and twice as long.
 const seriesMs = 520;
-const seriesPixels = 6;
 
 /** Keeps separate clicks from merging into a double click. */
 export class ClickHistory {
   #recent: (Point & { time: number })[] = [];
+
+  constructor(readonly seriesPixels: number) {}
 
   add(point: Point): void {
     this.#recent = [{ ...point, time: performance.now() }, ...this.#recent].slice(0, 2);
@@ -17,7 +18,7 @@ export class ClickHistory {
     // After a press elsewhere on the same widget, GTK 4 counts a series as 1, 1, 2.
     const seriesEnds = count > 1 && this.#recent[0] ? this.#recent[0].time + seriesMs - performance.now() : 0;
     const delays = this.#recent.map((press, index) =>
-      Math.max(Math.abs(press.x - x), Math.abs(press.y - y)) > seriesPixels
+      Math.max(Math.abs(press.x - x), Math.abs(press.y - y)) > this.seriesPixels
         ? 0
         : press.time + seriesMs * (index + 1) - performance.now(),
     );
@@ -26,7 +27,7 @@ export class ClickHistory {
 
   /** The point nearest to `wanted` in the middle part of `area` where a press need not wait; else `wanted` itself. */
   placeIn(area: Rect, wanted = center(area)): Point {
-    const step = seriesPixels + 1;
+    const step = this.seriesPixels + 1;
     const margin = 2;
     const inner = {
       x: area.x + margin,

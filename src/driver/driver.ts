@@ -19,7 +19,7 @@ export class Driver {
   readonly apps: Apps;
   /** The sessions that have not ended. */
   readonly clients = new Set<Client>();
-  readonly clicks = new ClickHistory();
+  readonly clicks: ClickHistory;
   readonly stillness = new Stillness();
   /** Makes an action's last check and its input one step. Both seats share it, as they share the keymap and the stack. */
   readonly inputLock = new Lock();
@@ -44,6 +44,7 @@ export class Driver {
   ) {
     this.backend = host.backend;
     this.accessibility = withSightings(host.backend);
+    this.clicks = new ClickHistory(host.backend.input.doubleClickPixels);
     this.apps = new Apps(host);
   }
 

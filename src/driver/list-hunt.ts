@@ -36,7 +36,9 @@ interface View {
 /** Rows may all hold a button of one name. Only a pair of neighbours that occurs once says which rows are in view. */
 function landmarksOf({ names }: View): string[] {
   const pairs = names.slice(1).map((name, index) => `${names[index]}\n${name}`);
-  return pairs.filter((pair) => pairs.indexOf(pair) === pairs.lastIndexOf(pair));
+  const counts = new Map<string, number>();
+  for (const pair of pairs) counts.set(pair, (counts.get(pair) ?? 0) + 1);
+  return pairs.filter((pair) => counts.get(pair) === 1);
 }
 
 /** A search of a pane whose rows exist only while they are in or near its view. */

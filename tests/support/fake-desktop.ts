@@ -64,7 +64,7 @@ export function fakeDesktop(pause = async () => {}) {
       acknowledge: after(() => 'read'),
       sincePainted: () => Infinity,
     },
-    input: { deliveries: ['foreground'], rest: async () => {}, begin: async () => gesture },
+    input: { deliveries: ['foreground'], doubleClickPixels: 6, rest: async () => {}, begin: async () => gesture },
     accessibility: {
       tree: after(() => ({ roots: [{ ...root, children: buttons.map(nodeOf) }], missing: [], spentMs: 0 })),
       load: async () => {},

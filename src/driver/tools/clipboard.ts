@@ -22,6 +22,7 @@ export const clipboardTools = {
     input: argumentsOf({ text: z.string().max(64 * 1024 * 1024) }),
     output: actionResult,
     async run(call, { text }) {
+      await call.backend.clipboard.checkWrite?.();
       await call.send('clipboard', 'background', () => call.backend.clipboard.write(text));
       return call.done();
     },

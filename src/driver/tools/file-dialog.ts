@@ -54,8 +54,10 @@ async function findChooser(call: Call, app: App, windowId: number | undefined): 
       .filter(isTopLevel)
       .sort((a, b) => b.age - a.age);
     for (const window of windows.filter(({ id }) => (windowId ?? id) === id)) {
-      const kind = kindOf(await contentsOf(call, app, window));
-      if (kind === 'gtk' || (kind && window.kind === 'dialog')) return { app, window, scene, kind };
+      const contents = await contentsOf(call, app, window);
+      const kind = kindOf(contents);
+      if (kind === 'gtk' || (kind && (window.kind === 'dialog' || contents[0]!.role === 'dialog')))
+        return { app, window, scene, kind };
     }
     return undefined;
   });
