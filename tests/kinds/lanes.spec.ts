@@ -8,7 +8,8 @@ test.describe.configure({ timeout: 900_000 });
 
 const config = (desktopKind, workers) => ({
   testDir: join(checkout, 'tests/journeys'),
-  testIgnore: 'office.*',
+  // Sway 1.7 may take the focus back from a popup of Tk's, which then closes.
+  testIgnore: desktopKind === 'wayland' ? ['office.*', 'gitk.*'] : 'office.*',
   outputDir: 'results',
   reporter: [['dot']],
   workers,
