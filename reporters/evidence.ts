@@ -11,9 +11,11 @@ import type {
 import { type AttemptRecord, casesFolder, runFiles } from '../src/contract/run';
 import { diagnose } from '../src/desktop/doctor';
 import { explainFailedWrite, writeJson } from '../src/evidence/records';
-import { type Case, RunDirectory } from '../src/evidence/run/directory';
+import type { Case, RunDirectory } from '../src/evidence/run/directory';
 import { brokenEnvironmentOf, casesOf, driverOf, outcomeOf, statusOf, textOf } from './cases';
 import { collect } from './collect';
+import { addPicturesToTrace } from './trace-pictures';
+import { ViewedRun } from './viewer/viewed-run';
 
 interface Options {
   /** Where each run gets its directory: by default `artifacts`, beside the configuration file. */
@@ -54,6 +56,7 @@ class EvidenceReporter implements Reporter {
   onTestEnd(test: TestCase, result: TestResult): void {
     // Playwright calls a test that it never reached skipped. A lane has no skips, so there it is left as not run.
     if (result.status === 'skipped' && !driverOf(result) && this.#options.laneDirectory !== undefined) return;
+    addPicturesToTrace(result);
     this.#save((run) => {
       const own = this.#cases.get(test)!;
       const folder = join(casesFolder, own.case_id, `attempt-${result.retry + 1}`);
@@ -127,9 +130,9 @@ class EvidenceReporter implements Reporter {
 
   #open(): RunDirectory {
     const { outputFolder = 'artifacts', laneDirectory } = this.#options;
-    if (laneDirectory !== undefined) return (this.#directory = new RunDirectory(laneDirectory));
+    if (laneDirectory !== undefined) return (this.#directory = new ViewedRun(laneDirectory));
     const configFile = this.#config?.configFile;
-    const run = (this.#directory = RunDirectory.create(resolve(configFile ? dirname(configFile) : '.', outputFolder)));
+    const run = (this.#directory = ViewedRun.create(resolve(configFile ? dirname(configFile) : '.', outputFolder)));
     run.declare([...this.#cases.values()]);
     writeJson(run.file(runFiles.doctor), diagnose());
     return run;

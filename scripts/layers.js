@@ -15,6 +15,8 @@ const LAYERS = [
   'src/oracles/',
   'src/locators/',
   'src/server/',
+  'src/watch/',
+  'src/codegen/',
   'src/runner/',
   'src/index',
   'reporters/',

@@ -1,4 +1,4 @@
-import { isCharacter } from '../../src/contract/keys';
+import { isCharacter, namedKeys } from '../../src/contract/keys';
 import { Refusal } from '../../src/contract/refusal';
 import type { XConnection } from './connection';
 import { bind, bindBlocking, type Pointer } from './libraries';
@@ -56,6 +56,12 @@ export function keysymOf(key: string): number {
     return keysymFromName(keysymNames[key] ?? key.replace(/^Arrow/, '').replace(/^Numpad/, 'KP_'), 0);
   const codePoint = key.codePointAt(0)!;
   return codePoint < 0x100 ? codePoint : 0x1000000 + codePoint;
+}
+
+export function keyOfKeysym(keysym: number): string | undefined {
+  if (keysym === keysymFromName('ISO_Left_Tab', 0)) return 'Tab';
+  if (isFunctionKeysym(keysym)) return namedKeys.find((name) => keysymOf(name) === keysym);
+  return codePointOf(keysym) > 0 ? String.fromCodePoint(codePointOf(keysym)) : undefined;
 }
 
 /** A key, and the modifiers under which it gives the wanted symbol. */

@@ -41,6 +41,7 @@ export const ungrabServer = core('ungrab_server');
 export const getInputFocus = core('get_input_focus');
 export const queryPointer = core('query_pointer', 'u32 window');
 export const queryKeymap = core('query_keymap');
+export const getKeyboardMapping = core('get_keyboard_mapping', 'u8 first, u8 count');
 export const getModifierMapping = core('get_modifier_mapping');
 export const grabPointer = core(
   'grab_pointer',

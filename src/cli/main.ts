@@ -10,6 +10,11 @@ const program = new Command('deskwright')
   .showHelpAfterError();
 
 program
+  .command('init')
+  .description('add a configuration, a first test and a CI workflow to this project; overwrites nothing')
+  .action(async () => (await import('./init.js')).init());
+
+program
   .command('doctor')
   .description('check that this machine can run private desktops; changes nothing')
   .option('--json', 'print the report as JSON')
@@ -31,7 +36,7 @@ program
   .option(
     '--driver <driver>',
     'in-process, mcp, cua-driver, the command of an MCP server, or a module; repeat it to compare',
-    (driver: string, earlier: string[] = []) => [...earlier, driver],
+    (driver: string, earlier?: string[]) => [...(earlier ?? []), driver],
   )
   .option('--compositor', 'run with picom')
   .option('--require-electron', 'fail if Electron is not installed, in place of leaving its cells out')
@@ -47,13 +52,32 @@ program
   .argument('<dir>', 'the directory that the run printed after "Evidence:"')
   .action(async (directory: string) => (await import('./check.js')).check(directory));
 
+program
+  .command('show')
+  .description("open a run's evidence in a browser")
+  .argument('[dir]', "a run's directory, or a folder of them, of which the latest is taken (default: artifacts)")
+  .action(async (directory?: string) => (await import('./show.js')).show(directory));
+
+desktopCommand('tree', "print an app's tree, with a locator for each control")
+  .argument('<app...>', 'the program and its arguments, after --')
+  .action(async (app: string[], options: object) => (await import('./tree.js')).tree(app, options));
+
+desktopCommand('codegen', 'show an app live, and write a test as you use it')
+  .argument('<app...>', 'the program and its arguments, after --')
+  .option('-o, --output <file>', 'a new file for the test (default: print it at the end)')
+  .action(async (app: string[], options: object) => (await import('./codegen.js')).codegen(app, options));
+
 function serverCommand(name: string, description: string, socket: string): Command {
+  return desktopCommand(name, description)
+    .option('--socket <path>', socket)
+    .option('--transcript <file>', 'append every call and its answer to this file, as JSON lines')
+    .option('--idle-timeout <seconds>', 'end a session that has had no call for this long; 0 for never (default: 900)');
+}
+
+function desktopCommand(name: string, description: string): Command {
   return program
     .command(name)
     .description(description)
-    .option('--socket <path>', socket)
-    .option('--transcript <file>', 'append every call and its answer to this file, as JSON lines')
-    .option('--idle-timeout <seconds>', 'end a session that has had no call for this long; 0 for never (default: 900)')
     .option('--desktop-kind <kind>', 'x11, wayland or native (default: x11)')
     .option('--desktop-size <size>', 'in physical pixels (default: 1280x800, times the scale)')
     .option('--desktop-scale <scale>', '1, 2 or 3 (default: 1)')

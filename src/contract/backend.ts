@@ -93,6 +93,12 @@ export interface Gesture {
   finish(): Promise<void>;
 }
 
+/** What a person did. A key is `undefined` if it is not known which it was. */
+export type Seen = { modifiers: string[] } & (
+  | { button: Button; down: boolean; at: Point }
+  | { key: string | undefined; pointer: Point }
+);
+
 export interface InputBackend {
   readonly deliveries: readonly Delivery[];
   /** The farthest apart that any toolkit here takes two presses for a double click. */

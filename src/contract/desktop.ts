@@ -1,5 +1,6 @@
+import type { Duplex } from 'node:stream';
 import { z } from 'zod';
-import type { Backend } from './backend';
+import type { Backend, Seen } from './backend';
 import type { Launcher, ProcessIdentity } from './processes';
 import type { Progress } from './progress';
 
@@ -46,6 +47,9 @@ export interface Observer {
   close(): void;
 }
 
+/** Reports each button and key of a person as it happens. Gives the function that ends this. */
+export type Spy = (listener: (seen: Promise<Seen | undefined>) => void) => Promise<() => void>;
+
 /** A running desktop, of any kind. */
 export interface DesktopHost {
   readonly settings: DesktopSettings;
@@ -66,6 +70,9 @@ export interface DesktopHost {
   readonly processes: ProcessIdentity[];
   /** Which part of the desktop has died, if one has. */
   readonly fault: string | undefined;
+  /** Its picture and input over RFB, unless it is in plain sight. `check` refuses if the server is not installed. */
+  readonly vnc: { check(): void; open: () => Promise<Duplex> } | undefined;
+  readonly spy: Spy | undefined;
   observe(): Promise<Observer>;
   /** Ends every process and removes every file. */
   stop(): Promise<void>;

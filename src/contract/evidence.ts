@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { desktopOptions } from './desktop';
 import { actionResult, rect } from './records';
+import { roles } from './roles';
 
 export const formatVersion = 1;
 export const version = z.literal(formatVersion);
@@ -14,6 +15,7 @@ export const files = {
   sentinelEvents: 'sentinel-events.jsonl',
   observation: 'desktop-observation.txt',
   processes: 'processes.json',
+  timing: 'timing.json',
   manifest: 'manifest.json',
 } as const;
 
@@ -62,7 +64,34 @@ export const turnRecord = turnSummary.extend({
   pointer: z.array(z.object({ x: z.number(), y: z.number(), pressed: z.boolean(), offset_ms: z.number() })),
   before: shot,
   after: shot,
+  step: z
+    .object({ title: z.string(), file: z.string().optional(), line: z.int().optional(), code: z.string().optional() })
+    .optional()
+    .describe('The call of the test that made it.'),
+  tree: z
+    .object({ file: z.string().regex(/^turn-\d+\/tree\.json$/), offset_ms: z.number() })
+    .optional()
+    .describe('The last tree that had been read. One that is the same as an earlier one is not saved again.'),
 });
+
+/** `turn-NNN/tree.json`: the visible elements, in document order. */
+export const treeRecord = z.object({
+  version,
+  truncated: z.boolean(),
+  nodes: z.array(
+    z.object({
+      role: z.enum(roles),
+      alias: z.enum(roles).optional(),
+      name: z.string(),
+      depth: z.int(),
+      flags: z.string().optional(),
+      frame: rect.optional(),
+    }),
+  ),
+});
+
+/** `timing.json`: for each app's output and journal, how many lines it had by each of some offsets. */
+export const timing = z.object({ version, files: z.record(z.string(), z.array(z.tuple([z.number(), z.int()]))) });
 
 /** `trajectory.json`. */
 export const trajectory = z.object({
@@ -129,6 +158,8 @@ export type ToolCall = z.output<typeof toolCall>;
 export type Shot = z.output<typeof shot>;
 export type TurnSummary = z.output<typeof turnSummary>;
 export type TurnRecord = z.output<typeof turnRecord>;
+export type TreeRecord = z.output<typeof treeRecord>;
+export type Timing = z.output<typeof timing>;
 export type Trajectory = z.output<typeof trajectory>;
 export type OwnedProcesses = z.output<typeof ownedProcesses>;
 export type FixtureState = z.output<typeof fixtureState>;

@@ -9,6 +9,13 @@ export interface CallStart {
   transport: string;
   /** When it was asked for, on the clock of `performance.now()`. */
   started: number;
+  /** The call of the public API that it is a part of. */
+  step?: ApiStep | undefined;
+}
+
+export interface ApiStep {
+  title: string;
+  location: { file: string; line: number; column: number } | undefined;
 }
 
 /** Where an action was aimed, in screen pixels. */
@@ -40,7 +47,7 @@ export interface CallRecord extends CallStart {
 /** Watches a session's calls. A listener never changes a call, and must not throw. */
 export interface CallListener {
   /** A call has passed its first checks, and has yet to change anything. The call waits for this. */
-  beforeAction?(call: CallStart): Promise<void>;
+  beforeAction?(call: CallStart, element?: { ref: string; frame: Rect }): Promise<void>;
   pointerMoved?(step: PointerStep): void;
   afterCall(record: CallRecord): void;
 }

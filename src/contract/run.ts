@@ -12,6 +12,7 @@ export const runFiles = {
   cases: 'cases.jsonl',
   results: 'results.jsonl',
   summary: 'summary.md',
+  viewer: 'index.html',
   seal: 'run.json',
 } as const;
 

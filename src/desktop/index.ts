@@ -92,9 +92,12 @@ function hostOf(parts: WithLauncher, display: Display, buses: Buses): DesktopHos
   const { launcher, settings, services, env, changes, closing } = parts;
   closing.add(() => launcher.stop());
   let stopped: Promise<void> | undefined;
-  return {
+  const { shared = false, vnc } = kinds[settings.desktopKind];
+  const host: DesktopHost = {
     settings,
-    shared: kinds[settings.desktopKind].shared === true,
+    shared,
+    vnc: vnc && { check: () => assertPresent([vnc.program]), open: () => vnc.open(host) },
+    spy: display.spy,
     backend: { ...display.backend, ...buses.shell, accessibility: display.complete(buses.accessibility), changes },
     launcher,
     home: env.HOME!,
@@ -111,4 +114,5 @@ function hostOf(parts: WithLauncher, display: Display, buses: Buses): DesktopHos
     observe: () => display.observe(),
     stop: () => (stopped ??= closing.run()),
   };
+  return host;
 }

@@ -3,12 +3,13 @@ import type { AtspiBackend } from '../../native/atspi';
 import type { AccessibilityBackend } from '../contract/accessibility';
 import type { Backend } from '../contract/backend';
 import type { Changes } from '../contract/changes';
-import type { DesktopSettings, Observer } from '../contract/desktop';
+import type { DesktopSettings, Observer, Spy } from '../contract/desktop';
 import type { Owns } from '../contract/processes';
 import type { Undo } from '../contract/undo';
 import type { Folders } from './folders';
 import type { Requirement } from './requirements';
 import type { Services } from './services';
+import type { VncServer } from './vnc';
 
 export interface Parts {
   settings: DesktopSettings;
@@ -27,6 +28,7 @@ export interface Display {
   complete: (accessibility: AtspiBackend) => AccessibilityBackend;
   /** Tells apps where the accessibility bus is, as a desktop session does. */
   announceBus?(address: string): Promise<void>;
+  spy?: Spy;
   observe(): Promise<Observer>;
 }
 
@@ -35,6 +37,7 @@ export interface Kind {
   shared?: boolean;
   /** Refuses what it can tell will not work, before anything is started. */
   check?(settings: DesktopSettings): Promise<void>;
+  vnc?: VncServer;
   requirements(settings: DesktopSettings): Requirement[];
   /** Starts the display's programs, and adds to `env` what names the display. */
   start(parts: Parts): Promise<void>;

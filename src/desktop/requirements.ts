@@ -125,6 +125,12 @@ export const waylandRequirements: Requirement[] = [
   program('glib-compile-schemas', 'libglib2.0-bin', forWayland),
 ];
 
+export const watching = {
+  x11: program('x11vnc', 'x11vnc', '--headed and deskwright codegen'),
+  wayland: program('wayvnc', 'wayvnc', '--headed on Wayland'),
+  window: program('xtigervncviewer', 'tigervnc-viewer', 'a window with --headed'),
+};
+
 export const allRequirements = [
   ...desktopRequirements,
   compositorProgram,
@@ -133,6 +139,7 @@ export const allRequirements = [
   textReader,
   ...gtk3Runtime,
   ...waylandRequirements,
+  ...Object.values(watching),
 ];
 
 export const installRemedy = 'Run: npx deskwright install-deps';

@@ -14,6 +14,7 @@ import { ownEnvironment } from './environment';
 import type { Folders } from './folders';
 import type { Kind, Parts } from './kind';
 import { commonRequirements, waylandRequirements } from './requirements';
+import { wayvnc } from './vnc';
 
 /** The display numbers among which Sway takes the lowest that has no lock. */
 const displayNumbers = Array.from({ length: 33 }, (_, number) => number);
@@ -54,6 +55,7 @@ const socketsIn = (runtime: string): { compositor: string; sway: string; tap: st
 });
 
 export const waylandDesktop: Kind = {
+  vnc: wayvnc,
   requirements: () => [...commonRequirements, ...waylandRequirements],
 
   async check({ desktopScale }) {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { connectX11 } from '../../native/x11';
 import { unknownLayout } from '../../native/x11/keymap';
 import { X11Observer } from '../../native/x11/observer';
+import { spyOn } from '../../native/x11/spy';
 import { Refusal } from '../contract/refusal';
 import { allOrFirstFailure } from '../contract/undo';
 import { addressIn, writeAuthority } from './authority';
@@ -11,8 +12,10 @@ import { ownEnvironment } from './environment';
 import type { Display, Kind, Parts } from './kind';
 import { openboxConfiguration } from './openbox';
 import { compositorProgram, desktopRequirements } from './requirements';
+import { x11vnc } from './vnc';
 
 export const x11Desktop: Kind = {
+  vnc: x11vnc,
   requirements: ({ compositor }) => [...desktopRequirements, ...(compositor ? [compositorProgram] : [])],
 
   async start(parts) {
@@ -49,7 +52,7 @@ export const x11Desktop: Kind = {
       await services.start('picom', args, ownEnvironment(env, folders));
       await services.ready('picom', () => windows.compositor());
     }
-    return { ...x11, observe: () => X11Observer.open(address) };
+    return { ...x11, spy: (listener) => spyOn(address, listener), observe: () => X11Observer.open(address) };
   },
 };
 

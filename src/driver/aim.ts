@@ -183,6 +183,7 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
 
   const [bounds, surface, at] = [node.bounds!, node.surface!, point];
   call.aimed.frame = bounds;
+  call.element = { ref: node.ref, frame: bounds };
   const doubtMs = force
     ? 0
     : call.driver.stillness.doubtMs(node.ref, bounds, call.backend.windows.sincePainted(surface, bounds));

@@ -1,6 +1,6 @@
 import type { AccessibilityBackend } from '../contract/accessibility';
 import type { Backend, Button, Delivery, WindowInfo } from '../contract/backend';
-import type { Point } from '../contract/geometry';
+import type { Point, Rect } from '../contract/geometry';
 import type { Aimed, CallListener, CallStart, Recording } from '../contract/listener';
 import type { Progress } from '../contract/progress';
 import type { ActionResult } from '../contract/records';
@@ -59,6 +59,8 @@ export class Call {
   readonly aimed: Aimed = { path: [] };
   /** The tool's sensitive argument is known not to be a password. */
   textIsPublic = false;
+  /** The element that the pointer is aimed at, where it was just found to be. */
+  element: { ref: string; frame: Rect } | undefined;
   /** Ends the call's foreground transaction, however many gestures it had. */
   afterwards: (() => Promise<void>) | undefined;
   readonly #progress: Progress;
@@ -90,7 +92,9 @@ export class Call {
   async announce(): Promise<void> {
     if (this.#announced) return;
     this.#announced = true;
-    await Promise.all([...this.client.listeners].map(async (listener) => listener.beforeAction?.(this.start)));
+    await Promise.all(
+      [...this.client.listeners].map(async (listener) => listener.beforeAction?.(this.start, this.element)),
+    );
   }
 
   /** Runs a step that changes something. From its start until it has answered, the outcome is unknown. */

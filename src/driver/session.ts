@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { CallListener, CallRecord, CallStart } from '../contract/listener';
+import type { ApiStep, CallListener, CallRecord, CallStart } from '../contract/listener';
 import { Progress, sharedAbort } from '../contract/progress';
 import type { RefusalResult, ToolResult } from '../contract/records';
 import { Refusal } from '../contract/refusal';
@@ -33,6 +33,8 @@ interface Answer {
 
 /** One client's door to a desktop. Every call of every tool, from any interface, passes through `#track`. */
 export class Session {
+  /** The calls of the public API that are under way, the latest last. */
+  readonly steps: ApiStep[] = [];
   readonly #sessions: ClientSessions;
   readonly #transport: string;
   readonly #inFlight = new Set<Promise<unknown>>();
@@ -180,7 +182,7 @@ export class Session {
 
   #begin(tool: string, transport: string): CallStart {
     const kind = toolNamed(tool)?.kind ?? 'observation';
-    return { id: ++this.driver.calls, tool, kind, transport, started: performance.now() };
+    return { id: ++this.driver.calls, tool, kind, transport, started: performance.now(), step: this.steps.at(-1) };
   }
 
   /** Before the arguments are checked, so that the session's recording has its refused calls too. */

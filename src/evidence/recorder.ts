@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { files, formatVersion, type Shot, type Trajectory } from '../contract/evidence';
+import type { Rect } from '../contract/geometry';
 import type { CallRecord, CallStart, PointerStep, Recording, RecordingRequest } from '../contract/listener';
 import { Lock } from '../contract/lock';
 import { Progress } from '../contract/progress';
@@ -12,6 +13,7 @@ import { assertEncoderPresent, Encoder } from './encoder';
 import { explainFailedWrite, writeJson } from './records';
 import { Studio } from './studio/client';
 import type { Order, PointerMark } from './studio/protocol';
+import { TreeNotes } from './tree-notes';
 import { type Turn, Turns } from './turns';
 
 const frameMs = 100;
@@ -32,6 +34,7 @@ export class Recorder implements Recording {
   readonly #camera: Camera;
   readonly #studio: Studio;
   readonly #turns: Turns;
+  readonly #trees: TreeNotes;
   readonly #encoder: Encoder | undefined;
   readonly #timer: NodeJS.Timeout;
   readonly #lock = new Lock();
@@ -52,6 +55,7 @@ export class Recorder implements Recording {
     this.#driver = driver;
     this.#clock = clock;
     this.#turns = new Turns(folder, clock, driver.secrets);
+    this.#trees = new TreeNotes(driver);
     this.#camera = new Camera(driver);
     this.#studio = new Studio();
     this.#encoder = video ? new Encoder(driver.host, join(folder, files.video)) : undefined;
@@ -62,10 +66,11 @@ export class Recorder implements Recording {
     this.#tick();
   }
 
-  async beforeAction({ id, kind }: CallStart): Promise<void> {
+  async beforeAction({ id, kind }: CallStart, element?: { ref: string; frame: Rect }): Promise<void> {
     if (this.#stopped || (kind !== 'action' && this.#settling.length === 0)) return;
     const turn = kind === 'action' ? this.#turns.next() : undefined;
     if (kind === 'action') this.#underWay.set(id, turn);
+    if (turn) turn.tree = this.#trees.take(element);
     await new Progress(grabMs).race(this.#capture({ before: turn, after: this.#settling.splice(0) }), () => {
       // A picture that comes from now on may show the action's effect.
       if (turn) turn.before ??= { missing: 'the screen was not read in time' };
@@ -88,6 +93,7 @@ export class Recorder implements Recording {
     this.#underWay.delete(record.id);
     if (!turn) return;
     turn.record = record;
+    if (!announced) turn.tree = this.#trees.take();
     if (!announced) void this.#capture({ before: turn });
     this.#settling.push(turn);
   }
@@ -158,7 +164,7 @@ export class Recorder implements Recording {
       }
       if (before) before.before ??= shot;
       try {
-        order.texts = after.map((turn) => this.#turns.complete(turn, shot));
+        order.texts = after.flatMap((turn) => this.#turns.complete(turn, shot));
       } catch (error) {
         this.#fail(error);
       }

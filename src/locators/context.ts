@@ -23,6 +23,8 @@ export class Context {
   instrument: Instrument = (_title, _origin, body) => body();
   /** For actions. 0 means none: the test's own timeout ends the wait. */
   actionTimeout = 0;
+  /** Holds a test until a person lets it go on. */
+  pause = async (): Promise<void> => {};
   /** Runs before each call of the API. */
   onUse = (): void => {};
   readonly #running = new Set<Promise<unknown>>();
@@ -41,8 +43,14 @@ export class Context {
   /** Runs a call of the public API as a step at the caller's line. Its errors point there too, and hold no secret. */
   step<T>(title: string, body: () => Promise<T>): Promise<T> {
     const origin = captureOrigin();
+    const { steps } = this.session;
+    const step = { title, location: origin.location };
+    const inStep = (): Promise<T> => {
+      steps.push(step);
+      return this.track(body).finally(() => steps.splice(steps.indexOf(step), 1));
+    };
     return this.instrument(this.secrets.redact(title), origin, () =>
-      this.track(body).catch((error: unknown) => {
+      inStep().catch((error: unknown) => {
         if (!(error instanceof Error)) throw error;
         error.message = this.secrets.redact(error.message);
         error.stack = [`${error.name}: ${error.message}`, ...origin.frames].join('\n');

@@ -98,6 +98,11 @@ export class Desktop {
     return [context, pid, windows, context.session.driver.apps.require(pid).launch!];
   }
 
+  /** With `--headed`, holds the test and lets you use the desktop, until you resume it. Without, it does nothing. */
+  pause(): Promise<void> {
+    return this.#context.step('Pause', () => this.#context.pause());
+  }
+
   /** Keeps a value out of all text that Deskwright writes, and gives it back. */
   secret(value: string): string {
     this.#context.secrets.add(validate(z.string(), value, 'secret'));

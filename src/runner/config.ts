@@ -1,4 +1,10 @@
-import { defineConfig as definePlaywrightConfig, type PlaywrightTestConfig } from '@playwright/test';
+import { join } from 'node:path';
+import {
+  defineConfig as definePlaywrightConfig,
+  type PlaywrightTestConfig,
+  type ReporterDescription,
+} from '@playwright/test';
+import { packageRoot } from '../contract/package';
 import { type DeskwrightOptions, optionNames } from './options';
 
 export type DeskwrightConfig<TestOptions = object, WorkerOptions = object> = PlaywrightTestConfig<
@@ -19,5 +25,10 @@ export function defineConfig<TestOptions = object, WorkerOptions = object>(
   if (unknown)
     throw new Error(`Unknown option "${unknown}" in use. Deskwright's options are: ${optionNames.join(', ')}.`);
   const globalSetup = new Set([require.resolve('./check-machine'), ...[merged.globalSetup ?? []].flat()]);
-  return { ...merged, globalSetup: [...globalSetup] };
+  const { reporter = process.env.CI ? 'dot' : 'list' } = merged;
+  const reporters: ReporterDescription[] = typeof reporter === 'string' ? [[reporter]] : reporter;
+  // First, so that the others get each trace with its pictures.
+  const forTraces = join(packageRoot, 'dist/reporters/trace.js');
+  const rest = reporters.filter(([name]) => name !== forTraces);
+  return { ...merged, globalSetup: [...globalSetup], reporter: [[forTraces], ...rest] };
 }

@@ -91,6 +91,7 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
         evidence,
         timezoneId,
         actionTimeout,
+        headless,
         _deskwrightDriver: driver,
       },
       use,
@@ -109,6 +110,7 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
         evidence,
         timezoneId,
         actionTimeout,
+        headless,
         driver,
       };
       const attempt = (Attempt.current = new Attempt(info, settingsOf(options, info)));

@@ -36,6 +36,7 @@ export const testOptions = desktopOptions.extend({
   delivery: z.enum(['auto', 'background', 'foreground']).default('auto'),
   evidence: evidenceMode.default('on'),
   driver: driverChoice.optional(),
+  headless: z.boolean().default(true),
   actionTimeout: z.number().default(0),
 });
 

@@ -9,6 +9,7 @@ import { Context, type Instrument } from '../locators/context';
 import { Desktop } from '../locators/desktop';
 import { Sentinel } from '../oracles/sentinel';
 import type { Connection } from '../server/drivers/connect';
+import type { Watch } from '../watch/watch';
 import type { TestSettings } from './options';
 
 /** A running desktop with every layer on top of it. */
@@ -20,16 +21,20 @@ export class Rig {
 
   /** The driver in other processes, if one carries out the calls. */
   connection: Connection | undefined;
+  #watch: Watch | undefined;
 
   /** `root` is where a driver's relative paths start. */
   static async start(settings: TestSettings, root = '.'): Promise<Rig> {
-    const { delivery, actionTimeout, evidence: _evidence, driver, ...desktopOptions } = settings;
+    const { delivery, actionTimeout, evidence: _evidence, driver, headless, ...desktopOptions } = settings;
     const rig = new Rig(await startDesktop(desktopOptions));
     rig.configure({ delivery, actionTimeout });
-    await rig.connect(driver ?? 'in-process', root).catch(async (error: unknown) => {
+    try {
+      if (!headless) await rig.#show();
+      await rig.connect(driver ?? 'in-process', root);
+    } catch (error) {
       await rig.stop();
       throw error;
-    });
+    }
     return rig;
   }
 
@@ -66,8 +71,19 @@ export class Rig {
     return body().finally(() => (this.session.driver.relay = this.connection));
   }
 
+  async #show(): Promise<void> {
+    const { Watch } = require('../watch/watch') as typeof import('../watch/watch');
+    const watch = (this.#watch = await Watch.start(this.host));
+    this.context.pause = async () => {
+      if (!watch) throw new Error('desktop.pause() needs a private desktop. On a native one, use a breakpoint.');
+      if (insideTest()) test.info().setTimeout(0);
+      await watch.pause(this.context.progress(0));
+    };
+  }
+
   async stop(): Promise<void> {
     try {
+      await this.#watch?.stop();
       await this.connect('in-process', '.');
       await this.session.end();
     } finally {

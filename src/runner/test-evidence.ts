@@ -2,13 +2,21 @@ import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestInfo } from '@playwright/test';
-import { files, type FixtureState, formatVersion, type Manifest, type OwnedProcesses } from '../contract/evidence';
+import {
+  files,
+  type FixtureState,
+  formatVersion,
+  type Manifest,
+  type OwnedProcesses,
+  type Timing,
+} from '../contract/evidence';
 import type { Launch } from '../contract/processes';
 import { annotations } from '../contract/run';
 import { mapStrings, redacted, type Secrets } from '../contract/secrets';
 import { Undo } from '../contract/undo';
 import { readOutput } from '../evidence/app-output';
 import { Clock } from '../evidence/clock';
+import { Growth } from '../evidence/growth';
 import { Recorder } from '../evidence/recorder';
 import { digestsOf, filesIn, toJson, toJsonLines } from '../evidence/records';
 import { settingOf } from '../evidence/setting';
@@ -35,6 +43,9 @@ export class TestEvidence {
   /** On a shared desktop, how much of each file earlier tests wrote. */
   readonly #earlier = new Map<string, number>();
 
+  readonly #timing: Timing = { version: formatVersion, files: {} };
+  #growth: Growth | undefined;
+
   constructor(rig: Rig, info: TestInfo, settings: TestSettings, folder: string) {
     this.#rig = rig;
     this.#info = info;
@@ -54,6 +65,11 @@ export class TestEvidence {
     const recorder = new Recorder(session.driver, { folder, video: true }, this.#clock);
     this.#recording.add(() => recorder.stop());
     this.#recording.add(session.listen(recorder));
+    const growth = (this.#growth = new Growth(this.#clock, () =>
+      this.#apps.flatMap((launch) => Object.values(launch.files)),
+    ));
+    this.#recording.add(() => growth.stop());
+    this.#recording.add(session.listen(growth));
     // Listed now, so that the report has them even if the worker is killed.
     if (settings.evidence === 'on') for (const name of [files.video, files.transcript]) this.#attachments.add(name);
   }
@@ -79,6 +95,7 @@ export class TestEvidence {
     const apps = this.#apps.flatMap((launch, index) => this.#saveApp(launch, index + 1));
     if (apps.length > 0)
       this.#save(files.fixtureState, toJson({ version: formatVersion, apps } satisfies FixtureState));
+    if (Object.keys(this.#timing.files).length > 0) this.#save(files.timing, toJsonLines([this.#timing]), false);
     this.#save('desktop.log', this.#secrets.redactOutput(readOutput(this.#rig.host.logFile)), this.#failed);
     const said = this.#rig.connection?.launches.map(({ files: { stderr } }) => readOutput(stderr)).join('');
     if (said) this.#save('driver.log', this.#secrets.redactOutput(said));
@@ -153,7 +170,7 @@ export class TestEvidence {
     if (!keep) return [...whole, ...turns].forEach((name) => rmSync(join(this.#folder, name), { recursive: true }));
     const shown = new Set(failed ? turns.slice(-turnsShownOnFailure) : turns);
     for (const name of whole) this.#attachments.add(name);
-    for (const name of ofTurns) this.#attachments.add(name, shown.has(turnOf(name)));
+    for (const name of ofTurns) this.#attachments.add(name, shown.has(turnOf(name)) && !name.endsWith('tree.json'));
   }
 
   #saveApp(launch: Launch, number: number): FixtureState['apps'] {
@@ -162,13 +179,19 @@ export class TestEvidence {
     const hide = (text: string): string => this.#secrets.redactOutput(text);
     for (const stream of ['stdout', 'stderr'] as const) {
       const output = readOutput(launch.files[stream], this.#earlier.get(launch.files[stream]));
-      if (output !== '') this.#save(`${name}.${stream}.txt`, hide(output));
+      if (output !== '') this.#saveTimed(`${name}.${stream}.txt`, hide(output), launch.files[stream]);
     }
     const journal = new Journal(launch.files.journal);
     const { events, state } = mapStrings(journal.salvage(), hide);
     const problem = journal.problem();
-    if (events.length > 0) this.#save(`${name}.journal.jsonl`, toJsonLines(events));
+    if (events.length > 0) this.#saveTimed(`${name}.journal.jsonl`, toJsonLines(events), launch.files.journal);
     return events.length > 0 || problem ? [{ command: hide(launch.command), state, problem }] : [];
+  }
+
+  #saveTimed(name: string, content: string, source: string): void {
+    this.#save(name, content);
+    const marks = this.#growth?.timingOf(source, this.#earlier.get(source) ?? 0, name.endsWith('.jsonl'));
+    if (marks) this.#timing.files[name] = marks;
   }
 
   #save(name: string, content: string | Buffer, shown = true): void {

@@ -10,7 +10,9 @@ test.use({ desktopKind: 'wayland' });
 const han = String.fromCodePoint(...Array.from({ length: 120 }, (_, index) => 0x4e00 + index * 7));
 
 for (const toolkit of ['gtk3', 'gtk4', 'qt', 'electron', 'tk']) {
-  test(`${toolkit} takes any text and the clipboard${toolkit === 'tk' ? '' : ', a choice and menus'}`, async ({ desktop }) => {
+  test(`${toolkit} takes any text and the clipboard${toolkit === 'tk' ? '' : ', a choice and menus'}`, async ({
+    desktop,
+  }) => {
     const app = await launchFixture(desktop, toolkit);
     const shells = (await runOn(desktop, 'swaymsg', '-t', 'get_tree')).match(/(?<="shell": ")\w+/g);
     expect(shells).toEqual([toolkit === 'tk' ? 'xwayland' : 'xdg_shell']);
@@ -23,9 +25,9 @@ for (const toolkit of ['gtk3', 'gtk4', 'qt', 'electron', 'tk']) {
     await app.keyboard.press('CapsLock');
     // Sway 1.7 may take the focus back from a popup of Tk's, which then closes.
     if (toolkit !== 'tk') {
-    await app.getByRole('combobox').selectOption('Option 7');
-    await app.menu('File', 'More', 'Deep item');
-    await expect(app.journal).toHaveState({ combo: 'Option 7', combo_changes: 1, menu: 'Deep item', menu_fires: 1 });
+      await app.getByRole('combobox').selectOption('Option 7');
+      await app.menu('File', 'More', 'Deep item');
+      await expect(app.journal).toHaveState({ combo: 'Option 7', combo_changes: 1, menu: 'Deep item', menu_fires: 1 });
     }
 
     await app.getByLabel('Editor').click();

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { StringDecoder } from 'node:string_decoder';
 import { z } from 'zod';
+import { ViewedRun } from '../../../reporters/viewer/viewed-run';
 import { desktopOptions } from '../../contract/desktop';
 import { nameOfDriver } from '../../contract/driver-choice';
 import { readFrom } from '../../contract/files';
@@ -12,7 +13,7 @@ import { checkDesktop } from '../../desktop';
 import { diagnose } from '../../desktop/doctor';
 import { assertPresent, sentinelRuntime, videoEncoder } from '../../desktop/requirements';
 import { explainFailedWrite, writeJson } from '../../evidence/records';
-import { RunDirectory } from '../../evidence/run/directory';
+import type { RunDirectory } from '../../evidence/run/directory';
 import { tallyOf } from '../../evidence/run/summary';
 import { fixtureApps } from '../../runner/cells/fixture-apps';
 import { check } from '../check';
@@ -60,7 +61,7 @@ export async function verify(given: object): Promise<void> {
 
   let run: RunDirectory | undefined;
   try {
-    run = RunDirectory.create(options.output);
+    run = ViewedRun.create(options.output);
     const stopShowing = show(run.file(runFiles.launchLog));
     const failure = await runLane(run, options, selection, progress).finally(stopShowing);
     const cause = interruption.signal.aborted

@@ -34,7 +34,7 @@ async function contentsOf(call: Call, app: App, { id }: WindowInfo): Promise<AxN
 }
 
 /** GTK says what its chooser is. Qt's and Tk's are dialogs with a name field, a view of files and buttons. */
-function kindOf(nodes: AxNode[]): 'gtk' | 'plain' | undefined {
+export function kindOf(nodes: AxNode[]): 'gtk' | 'plain' | undefined {
   if (nodes.some((node) => node.fileChooser)) return 'gtk';
   const has = (role: RegExp): boolean => nodes.some((node) => role.test(node.role));
   return has(/^textbox$/) && has(/^(list|listbox|table|tree|treegrid|canvas)$/) && has(/^button$/)

@@ -19,7 +19,7 @@ const [deafMs, closingMs] = [120, 500];
 const lastTrips = new WeakMap<App, number>();
 const menuButton = /menu|menü|hamburger|more (options|actions)|^(more|options|customi[sz]e.*)$/i;
 
-function isItem({ role, alias }: AxNode): boolean {
+export function isItem({ role, alias }: AxNode): boolean {
   return role.startsWith('menuitem') || alias === 'menuitem';
 }
 

@@ -173,7 +173,8 @@ export const valueTools = {
           String(await call.accessibility.selection(node, call.progress)) === String([start, end]) || undefined,
       );
       // Chromium counts a character beyond 16 bits wrongly as it reports a selection.
-      if (!selected && /[^\0-\uffff]/u.test(whole) && (await call.accessibility.selection(node, call.progress))) return call.done();
+      if (!selected && /[^\0-\uffff]/u.test(whole) && (await call.accessibility.selection(node, call.progress)))
+        return call.done();
       if (!selected)
         throw new Refusal(
           'value_mismatch',

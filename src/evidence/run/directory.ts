@@ -20,7 +20,7 @@ import { summarize } from './summary';
 type OfRun = 'version' | 'run_id';
 export type Case = Omit<CaseRecord, OfRun>;
 export type Result = Omit<ResultRecord, OfRun>;
-type EnvironmentNote = ({ status: 'ready' } & Setting) | { status: 'absent' | 'error'; message: string };
+export type EnvironmentNote = ({ status: 'ready' } & Setting) | { status: 'absent' | 'error'; message: string };
 
 /** The directory of one run. All that it knows is in its files, so one process can finish what another began. */
 export class RunDirectory {
@@ -28,9 +28,9 @@ export class RunDirectory {
   readonly #started = new Date().toISOString();
 
   /** Makes a new one in `parent`. */
-  static create(parent: string): RunDirectory {
+  static create<Run extends RunDirectory>(this: new (path: string) => Run, parent: string): Run {
     mkdirSync(parent, { recursive: true });
-    const run = new RunDirectory(resolve(parent, `run-${randomBytes(4).toString('hex')}`));
+    const run = new this(resolve(parent, `run-${randomBytes(4).toString('hex')}`));
     // Not recursive, so that it fails before it would use a directory twice.
     mkdirSync(run.path);
     for (const name of [runFiles.environment, runFiles.results]) writeFileSync(run.file(name), '');

@@ -127,7 +127,8 @@ export class Targets implements CallListener {
     const found: Found[] = [];
     for (const { pid, window_id, bounds } of (await session.run('list_windows', { pid: this.#app.pid })).windows) {
       const args = { pid, window_id, include_screenshot: false, ...(!direct && { visible_only: true }) };
-      const { elements = [] }: { elements?: ElementRecord[] } = await session.run('get_window_state', args, { direct });
+      const state: { elements?: ElementRecord[] } = await session.run('get_window_state', args, { direct });
+      const elements = state.elements ?? [];
       const shown = elements.filter(({ visible }) => visible !== false);
       found.push(...shown.map((element) => ({ window: { window_id, bounds }, element })));
     }

@@ -1,8 +1,5 @@
 // The processes of a driver are launches of the desktop that it drives, so they end with it.
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import type { DesktopHost } from '../../contract/desktop';
 import { readFrom } from '../../contract/files';
@@ -11,6 +8,7 @@ import { describeExit, type Launch, type LaunchRequest } from '../../contract/pr
 import { Progress } from '../../contract/progress';
 import { messageOf } from '../../contract/refusal';
 import type { Undo } from '../../contract/undo';
+import { launchLinked, newSocketPath } from '../../desktop/linked';
 import { McpClient, type McpClientOptions } from '../mcp-client';
 
 export const cli = join(packageRoot, 'dist/src/cli/main.js');
@@ -28,9 +26,11 @@ export class DriverProcesses {
 
   /** Starts `deskwright serve`, and gives its pid and socket. */
   async startDaemon(common: Pick<Program, 'env' | 'cwd'>): Promise<{ pid: number; socket: string }> {
-    const socket = this.#newPath();
+    const socket = newSocketPath(this.host.folder);
     const args = [cli, 'serve', '--socket', socket, '--idle-timeout', '0'];
-    const launch = await this.#launch({ ...common, command: process.execPath, args });
+    const launch = this.#own(
+      await this.host.launcher.launch({ ...common, command: process.execPath, args, oracle: true }),
+    );
     const listens = await this.host.backend.changes.poll(new Progress(startMs), () =>
       launch.exit ? false : existsSync(socket) || undefined,
     );
@@ -40,32 +40,19 @@ export class DriverProcesses {
 
   /** Starts an MCP server, and greets it on its standard input and output. */
   async startServer(program: Program, options: McpClientOptions): Promise<McpClient> {
-    const socket = this.#newPath();
-    const listener = createServer();
-    try {
-      await once(listener.listen(socket), 'listening');
-      const accepted = once(listener, 'connection') as Promise<[Socket]>;
-      const launch = await this.#launch({ ...program, socket });
-      const [stream] = await accepted;
-      this.closing.add(() => stream.destroy());
-      return await McpClient.over(stream, options, startMs).catch(async (error: unknown) => {
-        if (stream.destroyed) await this.host.backend.changes.until(new Progress(1000), () => launch.exit);
-        throw failure(launch, `it did not answer as an MCP server (${messageOf(error)})`);
-      });
-    } finally {
-      listener.close();
-    }
+    const { launch, stream } = await launchLinked(this.host.launcher, this.host.folder, program);
+    this.#own(launch);
+    this.closing.add(() => stream.destroy());
+    return McpClient.over(stream, options, startMs).catch(async (error: unknown) => {
+      if (stream.destroyed) await this.host.backend.changes.until(new Progress(1000), () => launch.exit);
+      throw failure(launch, `it did not answer as an MCP server (${messageOf(error)})`);
+    });
   }
 
-  async #launch(request: Omit<LaunchRequest, 'oracle'>): Promise<Launch> {
-    const launch = await this.host.launcher.launch({ ...request, oracle: true });
+  #own(launch: Launch): Launch {
     this.closing.add(() => launch.end());
     this.launches.push(launch);
     return launch;
-  }
-
-  #newPath(): string {
-    return join(this.host.folder, `driver-${randomBytes(3).toString('hex')}.sock`);
   }
 }
 
