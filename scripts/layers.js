@@ -34,7 +34,7 @@ function targetOf(file, specifier) {
 function violationsIn(file, text) {
   const own = layerOf(file);
   if (own < 0) return [`${file} is in no layer. Add its folder to scripts/layers.js.`];
-  const imports = text.matchAll(/(?:\bfrom |^import |\b(?:import|require)\()'([^']+)'/gm);
+  const imports = text.matchAll(/(?:^(?:import|export|\})[^'`]*?\bfrom |^import |\b(?:import|require)\()'([^']+)'/gm);
   return [...imports].flatMap(([, specifier]) => {
     if (/^koffi(\/|$)/.test(specifier) && LAYERS[own] !== 'native/') return `${file} imports koffi outside native/.`;
     const target = targetOf(file, specifier);

@@ -99,7 +99,9 @@ export async function placePopups(roots: Node[], popups: WindowInfo[], progress:
     holders.map(async (holder) => {
       // Where the item that opens a menu is that menu too, only its children are in the popup.
       const isItem = holder.app.traits.itemsAreMenus && holder.parent!.nativeRole.startsWith('menu');
-      const contents = isItem ? holder.children.filter((child) => child.visible) : [holder];
+      // Chromium gives the list of a <select> the place of its box.
+      const isSelect = holder.app.traits.web && holder.parent!.nativeRole === 'combo box';
+      const contents = isItem || isSelect ? holder.children.filter((child) => child.visible) : [holder];
       const ends = await Promise.all([contents[0], contents.at(-1)].map(async (node) => node?.loadExtents(progress)));
       return { contents, extents: union(ends.filter((end) => !!end)) };
     }),

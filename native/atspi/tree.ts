@@ -155,8 +155,11 @@ export class TreeReader {
     const frames = (await Promise.all(tops.map(([app, paths]) => showing(app, paths)))).flat();
     const own = await take(frames, windows);
 
+    // Chromium has an empty frame for the list of a <select>, whose options stay in the page.
+    const isEmpty = (frame: Node): boolean =>
+      !!frame.app.traits.web && flatten([frame]).every(({ nativeName }) => !nativeName);
     let popups = windows.filter(
-      (window) => window.kind === 'popup' && !frames.some(({ surface }) => surface === window),
+      (window) => window.kind === 'popup' && !frames.some((frame) => frame.surface === window && !isEmpty(frame)),
     );
     if (popups.length > 0) popups = await placePopups(own, popups, progress);
     if (popups.length > 0) {

@@ -44,6 +44,7 @@ export function codegen(command: string[], { output, ...flags }: DesktopFlags & 
       view.show({
         screen: vnc.open,
         takesInput: true,
+        beforePress: (place) => recorder.ready(place),
         buttons,
         code,
         status: problem ?? 'Recording. Control+F12 asserts what is under the pointer.',

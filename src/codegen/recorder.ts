@@ -38,6 +38,7 @@ export class Recorder {
   readonly #order = new Lock();
   #pressed: Hit | undefined;
   #lastClick = -Infinity;
+  #lastReady: { place: string; time: number } | undefined;
   #typing: Typing | undefined;
   /** The field that was clicked last. A page may report its focus only some time later. */
   #clickedField: AxNode | undefined;
@@ -48,6 +49,13 @@ export class Recorder {
     this.#script = script;
     this.#readings = readings;
     this.#onChange = onChange;
+  }
+
+  /** Resolves once what the app shows now is known. The second press of a double click is not kept waiting. */
+  async ready(place: string): Promise<void> {
+    const isSecond = place === this.#lastReady?.place && performance.now() - this.#lastReady.time < doubleClickMs;
+    if (!isSecond) await this.#inOrder(async () => void (await this.#readings.fresh()));
+    this.#lastReady = { place, time: performance.now() };
   }
 
   /** Call as the input happens. */

@@ -15,6 +15,8 @@ import { bestSelector, RoleIndex } from './suggest';
 
 const readMs = 30_000;
 const mostLabels = 200;
+/** A longer text beside a field is a message, which may not be there next time. */
+const longestLabel = 40;
 /** In a larger tree, what only selectors need is read when one is wanted. */
 const mostReadWhole = 2000;
 
@@ -93,7 +95,10 @@ export class Inspection {
   async #readLabels(): Promise<Map<AxNode, string>> {
     const labels = new Map<AxNode, string>();
     if (!this.nodes.some(({ role }) => fieldRoles.has(role))) return labels;
-    for (const { name } of this.nodes.filter((node) => node.role === 'text' && node.name !== '').slice(0, mostLabels)) {
+    const texts = this.nodes.filter(
+      ({ role, name }) => role === 'text' && /\p{L}/u.test(name) && name.length <= longestLabel,
+    );
+    for (const { name } of texts.slice(0, mostLabels)) {
       const text = name.replace(/\s*[:：]$/, '');
       const [field, other] = await this.query.run([{ by: 'label', match: { text, exact: true } }]);
       if (field && !other && field.name !== text) labels.set(field, text);

@@ -82,7 +82,8 @@ export async function bestSelector(
   if (byName) return byName;
   await Promise.all([query.load([node], ['attributes']), query.loadText([node])]);
   const [label, id] = [(await labels()).get(node), node.attributes?.id];
-  const text = node.states.editable || node.role === 'combobox' ? '' : normalize(query.content.of(node));
+  const goesByText = !node.states.editable && !/^(combobox|menubar|menu|toolbar|tablist|status)$/.test(node.role);
+  const text = goesByText ? normalize(query.content.of(node)) : '';
   const candidates: Step[] = [
     ...(label ? [false, true].map((exact) => ({ by: 'label', match: { text: label, exact } }) as const) : []),
     ...(id && !madeUp.test(id) ? [{ by: 'test_id', match: { text: id, exact: true } } as const] : []),
@@ -92,7 +93,9 @@ export async function bestSelector(
   ];
   for (const step of candidates) {
     const found = await query.run([step]);
-    if (found.length === 1 && found[0] === node) return [step];
+    // In a page, text is found as the element that holds it.
+    const holds = step.by === 'text' && node.role === 'text' && found[0] === node.parent;
+    if (found.length === 1 && (found[0] === node || holds)) return [step];
   }
   return index.byPosition(node, node.role !== 'combobox' || goesByName);
 }

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import type { Timing } from '../contract/evidence';
 import { readFrom } from '../contract/files';
-import type { CallListener } from '../contract/listener';
+import type { CallListener, CallStart } from '../contract/listener';
 import type { Clock } from './clock';
 
 const lookMs = 50;
@@ -20,8 +20,9 @@ export class Growth implements CallListener {
     this.#files = files;
   }
 
-  async beforeAction(): Promise<void> {
-    this.#look();
+  /** What is there by now is no effect of this action, so it is placed before it. */
+  async beforeAction({ started }: CallStart): Promise<void> {
+    this.#look(started - 0.5);
   }
 
   afterCall(): void {}
@@ -43,12 +44,12 @@ export class Growth implements CallListener {
     });
   }
 
-  #look(): void {
+  #look(time = performance.now()): void {
     for (const file of this.#files()) {
       const marks = this.#marks.get(file) ?? [];
       const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
       if (size <= (marks.at(-1)?.[1] ?? 0) || marks.length >= mostMarks) continue;
-      marks.push([this.#clock.offsetOf(performance.now()), size]);
+      marks.push([Math.max(this.#clock.offsetOf(time), marks.at(-1)?.[0] ?? 0), size]);
       this.#marks.set(file, marks);
     }
   }

@@ -52,7 +52,7 @@ control.onmessage = ({ data }) => {
   }
   if (state.desktop !== desktop) {
     rfb?.disconnect();
-    rfb = (desktop = state.desktop) && Object.assign(new RFB(screen, address('screen')), { scaleViewport: true, showDotCursor: true });
+    rfb = (desktop = state.desktop) && Object.assign(new RFB(screen, address('screen')), { scaleViewport: true, qualityLevel: 9, showDotCursor: true });
     rfb?.addEventListener('connect', () => (screen.dataset.desktop = state.desktop));
   }
   if (rfb) rfb.viewOnly = !state.takesInput;

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
-import { type Duplex, pipeline } from 'node:stream';
+import { type Duplex, pipeline, Transform } from 'node:stream';
 import { createWebSocketStream, type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
 import type { Point } from '../contract/geometry';
@@ -17,6 +17,8 @@ export interface Showing {
   screen?: (() => Promise<Duplex>) | undefined;
   status: string;
   takesInput?: boolean;
+  /** A press of a mouse button, and all input after it, waits for this. */
+  beforePress?: (place: string) => Promise<unknown>;
   code?: string;
   /** One that `picks` waits for a click on the picture, and gets its place. */
   buttons?: { label: string; picks?: boolean; press(point: Point | undefined): void }[];
@@ -106,10 +108,26 @@ export class WebView {
     this.#tell(client);
   }
 
+  /** noVNC sends each message by itself. RFB's PointerEvent is of type 5, and the buttons and the place follow. */
+  #holdingPresses(): Transform {
+    const [pointerEvent, leftMiddleRight] = [5, 0b111];
+    let held = 0;
+    return new Transform({
+      objectMode: true,
+      transform: (message: Buffer, _, pass) => {
+        const before = held;
+        if (message[0] === pointerEvent) held = message[1]! & leftMiddleRight;
+        void Promise.resolve(held & ~before && this.#showing.beforePress?.(message.toString('hex', 2))).then(() =>
+          pass(null, message),
+        );
+      },
+    });
+  }
+
   async #relay(client: WebSocket): Promise<void> {
-    const stream = createWebSocketStream(client).on('error', () => {});
+    const stream = createWebSocketStream(client, { readableObjectMode: true }).on('error', () => {});
     try {
-      pipeline(stream, await this.#showing.screen!(), stream, () => {});
+      pipeline(stream, this.#holdingPresses(), await this.#showing.screen!(), stream, () => {});
     } catch (error) {
       this.show({ ...this.#showing, status: `The picture could not be had: ${messageOf(error)}` });
       client.terminate();

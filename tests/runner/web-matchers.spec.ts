@@ -1,7 +1,7 @@
 import { expect, test } from 'deskwright';
-import { findProgram } from '#src/desktop/requirements';
+import { inChromium } from '../support/browser';
 
-test.use({ launchOptions: { executablePath: findProgram('chromium'), args: ['--disable-background-networking'] } });
+test.use(inChromium);
 
 test("Playwright's own matchers go on working on its own objects", async ({ page }) => {
   await page.setContent('<title>Web</title><p>Hello</p>');

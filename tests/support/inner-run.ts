@@ -55,7 +55,7 @@ export class InnerProject {
       });
     });
     this.#running.push({ child, done });
-    return { pid: child.pid, done };
+    return { pid: child.pid, done, output: () => text.output };
   }
 
   exec(command, args, options) {

@@ -1,0 +1,138 @@
+import { expect } from 'deskwright';
+import { fixtureApps } from '#src/runner/cells/fixture-apps';
+import { inChromium } from '../support/browser';
+import { cli, test as base } from '../support/inner-run';
+import { decode } from '../support/pictures';
+import { openLive } from './support';
+
+const test = base.extend({
+  /**
+   * Starts codegen, and gives a person at its page. They know where things are from a second copy of the app, on
+   * the test's own desktop, and act only once the live picture shows the same there.
+   */
+  record: ({ desktop, inner, page }, use) =>
+    use(async ([command, ...args]) => {
+      const codegen = inner.spawn(
+        process.execPath,
+        [cli, 'codegen', '--output', 'made.spec.ts', '--', command, ...args],
+        { env: { DISPLAY: '', WAYLAND_DISPLAY: '' } },
+      );
+      const [app, toPage] = await Promise.all([desktop.launch(command, { args }), openLive(page, codegen)]);
+      async function pointAt(locator) {
+        await locator.hover();
+        const box = await locator.boundingBox();
+        await page.mouse.move(
+          ...(await toPage({ x: box.x + Math.floor(box.width / 2), y: box.y + Math.floor(box.height / 2) })),
+        );
+        const unlike = async () => {
+          const { data, width, height } = decode(await locator.screenshot());
+          const seen = await page.locator('canvas').evaluate(
+            (canvas, area) => [
+              ...canvas
+                .getContext('2d')
+                .getImageData(...area)
+                .data.filter((_, index) => index % 4 === 1),
+            ],
+            [box.x, box.y, width, height],
+          );
+          return seen.filter((green, index) => Math.abs(green - data[index * 4 + 1]) > 60).length / seen.length;
+        };
+        await expect
+          .poll(unlike, { message: `the live picture of ${locator}`, intervals: [30], timeout: 15_000 })
+          .toBeLessThan(0.004);
+      }
+      const press = () => page.mouse.down().then(() => page.mouse.up());
+      return {
+        app,
+        pointAt,
+        async click(locator) {
+          await pointAt(locator);
+          await Promise.all([press(), locator.click()]);
+        },
+        type: (text) => Promise.all([page.keyboard.type(text), app.keyboard.type(text)]),
+        press: (key) => Promise.all([page.keyboard.press(key), app.keyboard.press(key)]),
+        async assert(check, locator) {
+          await pointAt(locator);
+          await page.getByRole('button', { name: `Assert ${check}` }).press('Enter');
+          const asserts = async () =>
+            (await page.getByRole('group', { name: 'Test' }).innerText()).split('await expect').length;
+          const before = await asserts();
+          await press();
+          await expect.poll(asserts).toBe(before + 1);
+          await page.locator('canvas').focus();
+        },
+        /** Runs the written test as it is, and gives its steps. */
+        async finish(env) {
+          await page.getByRole('button', { name: 'Finish' }).click();
+          expect(await codegen.done).toMatchObject({ code: 0 });
+          const code = inner.read('made.spec.ts');
+          const { tests, output } = await inner.run({}, { env });
+          expect(
+            tests.map(({ status }) => status),
+            `${code}\n${output}`,
+          ).toEqual(['passed']);
+          return [...code.matchAll(/^ {2}await (.*);$/gm)].map(([, step]) => step);
+        },
+      };
+    }),
+});
+test.use({ ...inChromium, viewport: { width: 2000, height: 1000 } });
+test.setTimeout(120_000);
+
+for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
+  test(
+    `${toolkit}: a person's work becomes a test that passes unedited`,
+    toolkit === 'gtk3' ? {} : { tag: '@full' },
+    async ({ record }) => {
+      const person = await record(fixtureApps[toolkit].command());
+      const { app } = person;
+      const named = (role, name) => app.getByRole(role, { name, exact: true });
+      const inMenu = (name) => app.getByRole('menuitem', { name }).or(named('button', name)).last();
+      await person.click(named('button', 'Click target'));
+      await person.click(named('textbox', 'Name'));
+      await person.type(`O'Hara <b>"x"\\y`);
+      await person.press('Backspace');
+      await person.click(app.getByLabel('Password'));
+      await person.type('hunter2');
+      await person.click(named('checkbox', 'Subscribe'));
+      await person.click(named('radio', 'Large').or(named('checkbox', 'Large')));
+      await person.click(app.getByRole('combobox'));
+      await person.click(app.getByText('Option 3', { exact: true }));
+      await person.click(inMenu('File'));
+      await person.click(inMenu('More'));
+      await person.click(inMenu('Deep item'));
+      await person.click(inMenu('File'));
+      await person.click(inMenu('Save As'));
+      const save = app.window({ title: 'Save As' }).getByRole('button', { name: 'Save' });
+      await person.pointAt(app.window({ title: 'Save As' }).getByRole('button', { name: 'Cancel' }));
+      await person.press('Control+a');
+      await person.type('~/note.txt');
+      await person.click(save);
+      await person.assert('value', named('textbox', 'Name'));
+      await person.assert('value', named('checkbox', 'Subscribe'));
+      await person.assert('visible', named('button', 'Insert'));
+
+      expect(await person.finish({ PASSWORD: 'other' })).toEqual([
+        "app.getByRole('button', { name: 'Click target' }).click()",
+        String.raw`app.getByRole('textbox', { name: 'Name' }).fill('O\'Hara <b>"x"\\')`,
+        "app.getByRole('textbox', { name: 'Password' }).fill(desktop.secret(process.env.PASSWORD ?? ''))",
+        "app.getByRole('checkbox', { name: 'Subscribe' }).check()",
+        expect.stringContaining("{ name: 'Large' }).check()"),
+        expect.stringMatching(/'Choice'.*\.selectOption\('Option 3'\)$/),
+        "app.menu('File', 'More', 'Deep item')",
+        "app.menu('File', 'Save As…')",
+        "app.chooseFile(desktop.home + '/note.txt')",
+        String.raw`expect(app.getByRole('textbox', { name: 'Name' })).toHaveValue('O\'Hara <b>"x"\\')`,
+        "expect(app.getByRole('checkbox', { name: 'Subscribe' })).toBeChecked()",
+        "expect(app.getByRole('button', { name: 'Insert' })).toBeVisible()",
+      ]);
+    },
+  );
+}
+
+test('a sum in a real calculator is recorded press by press', { tag: '@full' }, async ({ record }) => {
+  const person = await record(['gnome-calculator']);
+  for (const name of '112×(3+4)=') await person.click(person.app.getByRole('button', { name, exact: true }));
+  await person.assert('value', person.app.getByRole('textbox').first());
+  expect((await person.finish()).at(-1)).toContain("toHaveValue('784')");
+});
