@@ -12,13 +12,15 @@ const operations = fs
   .readdirSync(folder)
   .flatMap((file) => require(path.join(folder, file)))
   .toSorted((a, b) => a.id.localeCompare(b.id));
-const ids = operations.map(({ id }) => id).join(', ');
+const ids = [...new Set(operations.map(({ id }) => id.split('-')[0]))].join(', ');
 
 async function main(wanted, options) {
   const unknown = wanted.find((prefix) => !operations.some(({ id }) => id.startsWith(prefix)));
   if (unknown !== undefined) program.error(`No operation starts with "${unknown}". They are: ${ids}.`);
 
-  const chosen = operations.filter(({ id }) => wanted.length === 0 || wanted.some((prefix) => id.startsWith(prefix)));
+  const chosen = operations.filter(({ id, heavy }) =>
+    wanted.length === 0 ? !(heavy && options.quick) : wanted.some((prefix) => id.startsWith(prefix)),
+  );
   const report = { machine: machine(), operations: [] };
   for (const operation of chosen) {
     console.error(`Measuring ${operation.id}`);
@@ -33,7 +35,7 @@ async function main(wanted, options) {
 const program = new Command('npm run bench --')
   .description('Times each operation beside its peers, and checks every result.')
   .argument('[operations...]', `beginnings of: ${ids}`)
-  .option('--quick', 'take few samples')
+  .option('--quick', 'take few samples, and leave out the slow operations unless they are named')
   .option('--json', 'print every sample as JSON')
   .option('--markdown', 'print the table of docs/performance.md')
   .action(main);

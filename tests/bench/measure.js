@@ -1,24 +1,27 @@
 'use strict';
 
+const fs = require('node:fs');
 const { isDeepStrictEqual } = require('node:util');
 const { Undo } = require('#src/contract/undo');
 
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+/** By nearest rank. */
+function percentile(values, part) {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * part) - 1];
 }
 
+/** How long a process's main thread has had the processor. */
+const busyMs = (pid) => (pid ? parseInt(fs.readFileSync(`/proc/${pid}/schedstat`, 'utf8')) / 1e6 : 0);
+
 /**
- * An operation is `{ id, title, rounds, target, setUp(closing) }`; `target` is the least ratio that we aim at.
- * With `mostOverhead`, our first contender is to take at most that many times as long as our second.
- * With `mostExtraMs`, each of our others is to take at most that much longer than our first.
- * `setUp` gives `{ contenders, expected, before, check }`:
+ * An operation is `{ id, title, rounds, heavy, goal, setUp(closing) }`. `--quick` leaves out one that is `heavy`.
+ * `goal` is one of those in goals.js. `setUp` gives `{ contenders, expected, before, check, pid }`:
  * - `contenders` maps names to functions that do the work once; ours start with "Deskwright". One that works in
  *   another process gives `{ ms }`, its own time, with whatever else it has to tell.
- * - `before()` runs ahead of each sample, and `check(outcome)` after it, both off the clock.
+ * - `before(name)` runs ahead of each sample, and `check(outcome, name)` after it, both off the clock.
  * - `check` must give `expected`. A contender that fails once gets no figure.
+ * - `pid` is the app's, whose own time is then taken too.
  */
-async function measure({ id, title, rounds, target, mostOverhead, mostExtraMs, setUp }, { quick }) {
+async function measure({ id, title, rounds, goal, setUp }, { quick }) {
   const closing = new Undo();
   try {
     const bench = await setUp(closing);
@@ -27,37 +30,48 @@ async function measure({ id, title, rounds, target, mostOverhead, mostExtraMs, s
       ours: name.startsWith('Deskwright'),
       samples: [],
     }));
-    // Round 0 warms up. Each round starts with another contender, so that none always follows the same one.
-    for (let round = 0; round <= (quick ? Math.ceil(rounds / 5) : rounds); round++) {
+    // Each round starts with another contender, so that none always follows the same one.
+    for (let round = 0; round <= (quick ? Math.min(3, Math.ceil(rounds / 5)) : rounds); round++) {
       const first = round % contenders.length;
       for (const contender of [...contenders.slice(first), ...contenders.slice(0, first)]) {
         if (contender.error) continue;
-        await bench.before?.();
-        try {
-          const ms = await sample(bench, contender.name);
-          if (round > 0) contender.samples.push(ms);
-        } catch (error) {
-          contender.error = error.message;
-        }
+        await bench.before?.(contender.name);
+        await sample(bench, contender.name).then(
+          (taken) => contender.samples.push(taken),
+          (error) => (contender.error = error.message),
+        );
       }
     }
-    for (const contender of contenders) if (!contender.error) contender.median = median(contender.samples);
-    const overhead = mostOverhead && contenders[0].median / contenders[1].median;
-    const extraMs = mostExtraMs && Math.max(...contenders.slice(1).map((each) => each.median)) - contenders[0].median;
-    return { id, title, target, contenders, ratio: ratioOf(contenders), mostOverhead, overhead, mostExtraMs, extraMs };
+    const summed = contenders.map(sumUp);
+    return { id, title, contenders: summed, ratio: ratioOf(summed), goal: goal?.(summed, ratioOf(summed)) };
   } finally {
     await closing.run();
   }
 }
 
-async function sample({ contenders, check, expected }, name) {
-  const started = performance.now();
+async function sample({ contenders, check, expected, pid }, name) {
+  const [busy, started] = [busyMs(pid), performance.now()];
   const outcome = await contenders[name]();
-  const ms = outcome?.ms ?? performance.now() - started;
-  const result = await check(outcome);
+  const [ms, appMs] = [outcome?.ms ?? performance.now() - started, busyMs(pid) - busy];
+  const result = await check(outcome, name);
   if (!isDeepStrictEqual(result, expected))
     throw new Error(`gave ${JSON.stringify(result)}, not ${JSON.stringify(expected)}`);
-  return ms;
+  return { ms, appMs };
+}
+
+/** The first sample is the cold one, and counts in no other figure. */
+function sumUp({ samples: [cold, ...warm], ...contender }) {
+  if (contender.error) return contender;
+  const [samples, app] = [warm.map(({ ms }) => ms), warm.map(({ appMs }) => appMs)];
+  const floor = percentile(app, 0.5) || undefined;
+  return {
+    ...contender,
+    cold: cold.ms,
+    median: percentile(samples, 0.5),
+    p95: percentile(samples, 0.95),
+    floor,
+    samples,
+  };
 }
 
 /** How many times as fast as the fastest peer our first contender is. */

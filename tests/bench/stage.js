@@ -6,6 +6,7 @@ const { once } = require('node:events');
 const path = require('node:path');
 const { createInterface } = require('node:readline');
 const { setTimeout: delay } = require('node:timers/promises');
+const { fixtureApps } = require('#src/runner/cells/fixture-apps');
 const { testOptions } = require('#src/runner/options');
 const { Rig } = require('#src/runner/rig');
 const { staysOffline } = require('#src/server/drivers/cua-driver');
@@ -18,7 +19,8 @@ const APPS = {
   factory: ['gtk3-widget-factory'],
   buttons: ['/usr/bin/python3', `${fixtures}/gtk3/app.py`, '--buttons=100'],
   table: [process.execPath, `${fixtures}/chromium/main.js`, '--rows=1000'],
-  tk: ['/usr/bin/python3', `${fixtures}/tk/app.py`],
+  geany: ['geany'],
+  featherpad: ['featherpad'],
 };
 
 const PEERS = {
@@ -51,8 +53,8 @@ function startPeer([command, ...args], target, env, closing) {
 }
 
 /** Looks every millisecond, which is the same for every contender. */
-async function until(what, holds) {
-  const deadline = performance.now() + 20_000;
+async function until(what, holds, withinMs = 20_000) {
+  const deadline = performance.now() + withinMs;
   while (!(await holds())) {
     if (performance.now() > deadline) throw new Error(`${what} never came`);
     await delay(1);
@@ -60,19 +62,20 @@ async function until(what, holds) {
 }
 
 /** `peer(name)` gives the function that asks one peer, and `peersDoing(work)` a contender `work(ask)` for each. */
-async function stage(name, closing) {
-  const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000 }));
+async function stage(name, closing, options = {}) {
+  const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000, ...options }));
   closing.add(() => rig.stop());
   const { desktop } = rig;
-  const [command, ...args] = APPS[name];
+  const [command, ...args] = APPS[name] ?? fixtureApps[name].command();
   const app = await desktop.launch(command, { args });
-  if (name !== 'factory') await until('the journal\'s "ready"', () => app.journal.state().ready);
+  if (args.some((word) => word.startsWith(fixtures)))
+    await until('the journal\'s "ready"', () => app.journal.state().ready);
   const [{ pid, window_id }] = (await desktop.driver.list_windows({})).windows;
   const target = { pid, window_id, bounds: await app.window().bounds() };
   const started = {};
   const peer = (which) => (started[which] ??= startPeer(PEERS[which], target, desktop.env, closing));
   const peersDoing = (work) => Object.fromEntries(Object.keys(PEERS).map((which) => [which, () => work(peer(which))]));
-  return { rig, desktop, app, target, peer, peersDoing };
+  return { rig, desktop, app, pid, target, peer, peersDoing };
 }
 
 module.exports = { APPS, stage, until };

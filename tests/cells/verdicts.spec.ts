@@ -163,7 +163,7 @@ test('a wrong declaration is refused, naming what is valid', () => {
 });
 
 test('the matrix is the full cross', () => {
-  const ids = new Set(matrix.map(({ facts }) => facts.cell_id));
+  const ids = new Set(matrix.map(({ facts }) => facts.cell_id.replace(/-typed-sdk$/, '')));
   expect(ids.size).toBe(13 * 4 * 6);
   expect(ids).toContain('linux-electron-left-click-ax-background');
 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'deskwright';
 import { desktopOptions } from '#src/contract/desktop';
-import { startX11Desktop } from '#src/desktop/x11-desktop';
+import { startDesktop } from '#src/desktop/index';
 import { launchFixture, middleOf } from '../support/fixture-apps';
 
 const output = (desktop, command, ...args) =>
@@ -95,7 +95,7 @@ test.describe('in Arabic', { tag: '@full' }, () => {
 });
 
 test('refuses a locale, a time zone and a scale that cannot be had', async () => {
-  const start = async (options) => startX11Desktop(desktopOptions.parse(options));
+  const start = async (options) => startDesktop(desktopOptions.parse(options));
   await expect(start({ desktopLocale: 'xx-YY' })).rejects.toThrow(/locale xx_YY\.UTF-8.*package locales/);
   for (const timezoneId of ['Mars/Olympus', 'Europe', 'leapseconds', ''])
     await expect(start({ timezoneId })).rejects.toThrow(/Unknown timezoneId/);

@@ -48,11 +48,13 @@ test('gathers a run of journeys, whatever their titles and however they end', as
     'cases.jsonl',
     'doctor.json',
     'environment.jsonl',
+    'index.html',
     'launch.log',
     'results.jsonl',
     'run.json',
     'summary.md',
     'version.txt',
+    'viewer',
   ]);
   const results = byTitle(run);
   expect(Object.values(results).map(({ test_status }) => test_status)).toEqual([

@@ -1,10 +1,11 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { expect } from 'deskwright';
 import { doctorReport } from '#src/desktop/doctor';
+import { allRequirements, findProgram } from '#src/desktop/requirements';
 import { checkout, test } from '../support/inner-run';
 import { pathWithOnly, processesWith } from './support';
 
-const programs = ['Xvfb', 'setxkbmap', 'xkbcomp', 'openbox', 'dbus-daemon', 'picom', 'ffmpeg', 'tesseract'];
+const programs = allRequirements.map(({ name }) => name).filter((name) => findProgram(name));
 const needsDesktop = `test('starts', async ({ desktop }) => {});`;
 
 /** An environment whose PATH lacks these programs, and has these scripts. */

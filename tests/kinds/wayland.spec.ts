@@ -58,6 +58,7 @@ for (const toolkit of ['gtk3', 'gtk4', 'qt']) {
 test("a covered window's picture is its own, and windows change their state", async ({ desktop }) => {
   const app = await launchFixture(desktop, 'qt');
   const window = app.window();
+  const uncovered = await window.screenshot();
   const cover = await desktop.launch('xlogo', { args: ['-bg', '#2060e0', '-fg', '#2060e0', '-geometry', '1000x700'] });
   const colourOf = (png) => {
     const { data, width, height } = decode(png);
@@ -65,7 +66,8 @@ test("a covered window's picture is its own, and windows change their state", as
   };
   await expect.poll(async () => colourOf(await desktop.screenshot())).toEqual([32, 96, 224]);
   expect(colourOf(await cover.window().screenshot())).toEqual([32, 96, 224]);
-  expect(colourOf(await window.screenshot())).toEqual([239, 239, 239]);
+  expect(colourOf(await window.screenshot())).toEqual(colourOf(uncovered));
+  expect(Math.min(...colourOf(uncovered)), 'light grey').toBeGreaterThan(200);
 
   await window.resize(1100, 700);
   await window.maximize();

@@ -26,15 +26,13 @@ const test = base.extend({
         );
         const unlike = async () => {
           const { data, width, height } = decode(await locator.screenshot());
-          const seen = await page.locator('canvas').evaluate(
-            (canvas, area) => [
-              ...canvas
-                .getContext('2d')
-                .getImageData(...area)
-                .data.filter((_, index) => index % 4 === 1),
-            ],
-            [box.x, box.y, width, height],
-          );
+          const seen = await page
+            .locator('canvas')
+            .evaluate(
+              (canvas, area) =>
+                [...canvas.getContext('2d').getImageData(...area).data].filter((_, index) => index % 4 === 1),
+              [box.x, box.y, width, height],
+            );
           return seen.filter((green, index) => Math.abs(green - data[index * 4 + 1]) > 60).length / seen.length;
         };
         await expect

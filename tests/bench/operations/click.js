@@ -1,14 +1,16 @@
 'use strict';
 
+const { faster } = require('../goals.js');
 const { stage, until } = require('../stage.js');
 
 const click = (appName, title, rounds, target, name, reset) => ({
   id: `click-${appName}`,
   title,
   rounds,
-  target,
+  heavy: appName === 'table',
+  goal: faster(target),
   async setUp(closing) {
-    const { app, peersDoing } = await stage(appName, closing);
+    const { app, pid, peersDoing } = await stage(appName, closing);
     const clicks = () => app.journal.state().clicks ?? 0;
     let earlier;
     const withEffect = async (clicking) => {
@@ -16,6 +18,7 @@ const click = (appName, title, rounds, target, name, reset) => ({
       await until('the click', () => clicks() > earlier);
     };
     return {
+      pid,
       async before() {
         await reset?.(app);
         earlier = clicks();
@@ -39,5 +42,5 @@ async function scrollToTop(app) {
 
 module.exports = [
   click('buttons', 'Find, click, see the effect: GTK 3, the 50th of 100 buttons', 30, 2, 'Button 50'),
-  click('table', 'Find, click, see the effect: a button below the 1,000-row table', 5, 20, 'Button 1', scrollToTop),
+  click('table', 'Find, click, see the effect: a button below the 1,000-row table', 3, 30, 'Button 1', scrollToTop),
 ];

@@ -9,6 +9,7 @@ const { createInterface } = require('node:readline');
 const { promisify } = require('node:util');
 const { startDesktop } = require('#src/desktop/index');
 const { openboxConfiguration } = require('#src/desktop/openbox');
+const { faster } = require('../goals.js');
 
 /** Runs a program that prints one line when its desktop is ready, and stops it when its input ends. */
 async function announced(command, args, env) {
@@ -64,7 +65,7 @@ const desktopReady = (id, title, target, start) => ({
   id,
   title,
   rounds: 20,
-  target,
+  goal: faster(target),
   setUp(closing) {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-'));
     closing.add(() => fs.rmSync(folder, { recursive: true }));

@@ -1,47 +1,9 @@
 'use strict';
 
 const fs = require('node:fs');
-const os = require('node:os');
-const path = require('node:path');
-const { Attempt } = require('#src/runner/attempt');
-const { testOptions } = require('#src/runner/options');
-const { APPS, stage, until } = require('../stage.js');
-
-function scratch(closing) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-'));
-  closing.add(() => fs.rmSync(folder, { recursive: true }));
-  return () => fs.mkdtempSync(path.join(folder, 'sample-'));
-}
-
-/** Clicks `count` buttons, and waits for the app's word after each. Gives how long that took, and the app's count. */
-async function journey(app, count, click) {
-  const clicks = () => app.journal.state().clicks ?? 0;
-  const [earlier, started] = [clicks(), performance.now()];
-  for (let number = 1; number <= count; number++) {
-    await click(`Button ${number}`);
-    await until('the click', () => clicks() === earlier + number);
-  }
-  return { ms: performance.now() - started, clicks: clicks() - earlier };
-}
-
-/** All that the fixtures do for one test, from starting its desktop to its last file, without Playwright's runner. */
-async function wholeTest(evidence, count, folder) {
-  const outputPath = (name) => path.join(folder, name);
-  const passed = { status: 'passed', expectedStatus: 'passed', testId: 'bench', retry: 0, config: {} };
-  const info = { ...passed, outputDir: folder, outputPath, attachments: [], annotations: [], errors: [] };
-  const attempt = Object.assign(new Attempt(info, testOptions.parse({ evidence })), { isTest: true });
-  const rig = await attempt.startRig();
-  const end = attempt.own(rig);
-  try {
-    const [command, ...args] = APPS.buttons;
-    const app = await rig.desktop.launch(command, { args });
-    await until('the journal\'s "ready"', () => app.journal.state().ready);
-    const outcome = await journey(app, count, (name) => app.getByRole('button', { name, exact: true }).click());
-    return { ...outcome, folder, recorded: evidence === 'on' };
-  } finally {
-    await end();
-  }
-}
+const { atMostTimes, faster } = require('../goals.js');
+const { journey, scratch, wholeTest } = require('../journey.js');
+const { stage } = require('../stage.js');
 
 function check({ clicks, folder, recorded }) {
   const names = fs.readdirSync(folder);
@@ -57,7 +19,8 @@ const onAndOff = (id, title, mostOverhead, timing) => ({
   id,
   title,
   rounds: 5,
-  mostOverhead,
+  heavy: true,
+  goal: atMostTimes(mostOverhead),
   setUp(closing) {
     const newFolder = scratch(closing);
     const contender = (evidence) => async () => timing(await wholeTest(evidence, 50, newFolder()));
@@ -77,11 +40,35 @@ module.exports = [
     ms: undefined,
   })),
   {
+    id: 'evidence-journey',
+    title: 'The actions of that journey with evidence on, against peers with none',
+    rounds: 3,
+    heavy: true,
+    goal: faster(2),
+    async setUp(closing) {
+      const newFolder = scratch(closing);
+      const { app, peer } = await stage('buttons', closing);
+      const byPeer = (which) => async () => ({
+        ...(await journey(app, 50, (name) => peer(which)('click', name))),
+        folder: newFolder(),
+      });
+      return {
+        contenders: {
+          Deskwright: () => wholeTest('on', 50, newFolder()),
+          xa11y: byPeer('xa11y'),
+          dogtail: byPeer('dogtail'),
+        },
+        ...checked(50),
+      };
+    },
+  },
+  {
     id: 'evidence-peer',
     // Fifty take the peer minutes.
     title: 'Ten clicks of that journey, with turns and video being recorded',
     rounds: 3,
-    target: 5,
+    heavy: true,
+    goal: faster(5),
     async setUp(closing) {
       const newFolder = scratch(closing);
       const { app, peer } = await stage('buttons', closing);

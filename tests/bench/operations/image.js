@@ -5,6 +5,7 @@ const path = require('node:path');
 const { PNG } = require('pngjs');
 const { testOptions } = require('#src/runner/options');
 const { Rig } = require('#src/runner/rig');
+const { atMostTimes } = require('../goals.js');
 const { until } = require('../stage.js');
 
 const [WIDTH, HEIGHT] = [1280, 800];
@@ -32,8 +33,8 @@ function operation(id, title, screenAt, templateAt, present) {
     id: `image-${id}`,
     title: `getByImage on ${WIDTH}×${HEIGHT}, ${title}, against a screenshot`,
     rounds: 30,
-    // At most five times as long.
-    target: 0.2,
+    heavy: true,
+    goal: atMostTimes(5),
     async setUp(closing) {
       const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000 }));
       closing.add(() => rig.stop());

@@ -7,6 +7,7 @@ const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
 const { StdioClientTransport } = require('@modelcontextprotocol/sdk/client/stdio.js');
 const { testOptions } = require('#src/runner/options');
 const { Rig } = require('#src/runner/rig');
+const { atMostMore } = require('../goals.js');
 const { APPS } = require('../stage.js');
 
 const cli = require.resolve('#src/cli/main');
@@ -30,7 +31,7 @@ module.exports = {
   id: 'mcp',
   title: 'One call (list_windows), in process and from the official MCP client',
   rounds: 500,
-  mostExtraMs: 2,
+  goal: atMostMore(2),
   async setUp(closing) {
     const rig = await Rig.start(testOptions.parse({}));
     closing.add(() => rig.stop());

@@ -2,12 +2,14 @@
 
 const { createHash } = require('node:crypto');
 const { PNG } = require('pngjs');
+const { faster } = require('../goals.js');
 const { stage } = require('../stage.js');
 
 module.exports = {
   id: 'picture',
   title: 'Window to PNG (dogtail: the whole screen)',
   rounds: 30,
+  goal: faster(2),
   async setUp(closing) {
     const { desktop, app, target, peersDoing } = await stage('buttons', closing);
     const { x, y, width, height } = target.bounds;

@@ -1,34 +1,47 @@
 'use strict';
 
+const { faster } = require('../goals.js');
 const { stage, until } = require('../stage.js');
 
-/** The tools differ on which nodes they list, so a tree is checked by names from all over its window. */
-const tree = (app, title, rounds, landmarks) => ({
-  id: `tree-${app}`,
-  title,
-  rounds,
-  target: 4,
-  async setUp(closing) {
-    const { desktop, target, peer, peersDoing } = await stage(app, closing);
-    const { pid, window_id } = target;
-    const read = () =>
+const ways = {
+  tree: [
+    'Whole tree',
+    5,
+    ({ desktop, target: { pid, window_id } }) =>
       desktop.driver.get_window_state({
         pid,
         window_id,
         include_screenshot: false,
         budget_ms: 120_000,
         timeout_ms: 150_000,
-      });
-    const check = ({ elements, truncated = false, names = elements.map(({ label }) => label) }) => {
+      }),
+  ],
+  aria: ['`ariaSnapshot()`', 20, async ({ app }) => ({ yaml: await app.ariaSnapshot() })],
+};
+
+/** The tools differ on which nodes they list, so a tree is checked by names from all over its window. */
+const tree = (way, app, title, landmarks, more) => ({
+  id: `${way}-${app}`,
+  title: `${ways[way][0]} of ${title}`,
+  rounds: 20,
+  goal: faster(ways[way][1]),
+  ...more,
+  async setUp(closing) {
+    const staged = await stage(app, closing);
+    const read = () => ways[way][2](staged);
+    const check = ({ elements, yaml, truncated = false, names = elements?.map(({ label }) => label) }) => {
       const found = new Set(names);
-      return { truncated, missing: landmarks.filter((name) => !found.has(name)).slice(0, 5) };
+      return { truncated, missing: landmarks.filter((name) => !found.has(name) && !yaml?.includes(name)).slice(0, 5) };
     };
     await until('the whole tree', async () => check(await read()).missing.length === 0);
+    // The other two take ten seconds over the table, and have their figures in its tree's row.
+    const all = way === 'tree' || app !== 'table';
     return {
+      pid: staged.pid,
       contenders: {
         Deskwright: read,
-        ...peersDoing((ask) => ask('tree')),
-        'dogtail, with details': () => peer('dogtail')('detailed_tree'),
+        ...(all ? staged.peersDoing((ask) => ask('tree')) : { dogtail: () => staged.peer('dogtail')('tree') }),
+        ...(way === 'tree' && { 'dogtail, with details': () => staged.peer('dogtail')('detailed_tree') }),
       },
       check,
       expected: { truncated: false, missing: [] },
@@ -37,12 +50,19 @@ const tree = (app, title, rounds, landmarks) => ({
 });
 
 const cells = Array.from({ length: 3000 }, (_, at) => `Row ${Math.floor(at / 3) + 1} cell ${(at % 3) + 1}`);
-const widgets =
-  `Minimize|Menu|Page 1|Page 3|Left|Right|Spinner|checkbutton|radiobutton|togglebutton|Sans Regular|link button|Inset|Ridge|Nick|Andrea|Redenbacher|page 3|Dark Theme|Volume Up|Steak|Credit Card|No updates at this time`.split(
+const shown =
+  'Minimize|Menu|Page 1|Page 3|checkbutton|radiobutton|togglebutton|Sans Regular|link button|Inset|Ridge|Nick|Andrea|Redenbacher|page 3'.split(
     '|',
   );
+const hidden = 'Left|Right|Spinner|Dark Theme|Volume Up|Steak|Credit Card|No updates at this time'.split('|');
+const table = ['table', 'a Chromium page with a 1,000-row table', [...cells, 'Button 1'], { rounds: 3, heavy: true }];
+const untuned = { rounds: 5, heavy: true };
 
 module.exports = [
-  tree('factory', 'Whole tree of gtk3-widget-factory', 20, widgets),
-  tree('table', 'Whole tree of a Chromium page with a 1,000-row table', 5, [...cells, 'Button 1']),
+  tree('tree', 'factory', 'gtk3-widget-factory', [...shown, ...hidden]),
+  tree('tree', ...table),
+  tree('tree', 'geany', 'Geany', ['File', 'Help', 'Symbols', 'Status'], untuned),
+  tree('tree', 'featherpad', 'FeatherPad', ['File', 'Help', 'Undo', 'Untitled'], untuned),
+  tree('aria', 'factory', 'gtk3-widget-factory', shown),
+  tree('aria', ...table),
 ];

@@ -2,25 +2,27 @@
 
 const { execFile } = require('node:child_process');
 const { promisify } = require('node:util');
+const { faster } = require('../goals.js');
 const { stage, until } = require('../stage.js');
 
-const text = 'The quick brown fox jumps over 13 dogs. '.repeat(5);
-
-module.exports = {
-  id: 'type-tk',
-  title: '200 characters as keys into Tk',
+const type = (id, title, text, more) => ({
+  id,
+  title,
   rounds: 10,
+  goal: faster(2),
+  ...more,
   async setUp(closing) {
-    const { desktop, app, peersDoing } = await stage('tk', closing);
+    const { desktop, app, pid, peersDoing } = await stage('tk', closing);
     const { x, y } = app.journal.state().layout['text-field'];
     await app.window().mouse.click(x + 5, y + 5);
     const typed = () => app.journal.state().text ?? '';
     const withEffect = async (typing) => {
       await typing;
-      await until('the last character', () => typed().length >= text.length);
+      await until('the last character', () => typed().length >= text.length, 3000);
     };
     const xdotool = () => promisify(execFile)('xdotool', ['type', '--delay', '0', text], { env: desktop.env });
     return {
+      pid,
       async before() {
         for (const key of ['Home', 'Control+k']) await app.keyboard.press(key);
         await until('an empty field', () => typed() === '');
@@ -34,4 +36,14 @@ module.exports = {
       expected: text,
     };
   },
-};
+});
+
+module.exports = [
+  type('type-ascii', '200 ASCII characters as keys into Tk', 'The quick brown fox jumps over 13 dogs. '.repeat(5)),
+  type(
+    'type-foreign',
+    '200 characters from outside the layout',
+    'Съешь же ещё этих мягких булок, 你好世界 żół'.repeat(5),
+    { rounds: 5, heavy: true },
+  ),
+];
