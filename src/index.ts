@@ -1,3 +1,4 @@
+// Every test file loads this, so what it imports is kept small: the rest is loaded when a test first needs it.
 export type { Violation } from './contract/desktop';
 export type { DriverChoice } from './contract/driver-choice';
 export type { Point, Rect, Size } from './contract/geometry';
@@ -18,7 +19,8 @@ export type { Tray, TrayItem } from './locators/tray';
 export type { Driver } from './locators/typed-driver';
 export type { Window } from './locators/window';
 export type { Journal, JournalEvent } from './oracles/journal';
-export { OracleViolation, type Sentinel } from './oracles/sentinel';
+export type { Sentinel } from './oracles/sentinel';
+export { OracleViolation } from './oracles/violation';
 export type { DriverModule } from './server/drivers/module-host';
 export { cell, type CellBody, type CellContext } from './runner/cells/cell';
 export type { CellDeclaration } from './runner/cells/declaration';

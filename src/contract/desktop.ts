@@ -1,16 +1,19 @@
 import type { Duplex } from 'node:stream';
 import { z } from 'zod';
 import type { Backend, Seen } from './backend';
+import { defaults } from './defaults';
 import type { Launcher, ProcessIdentity } from './processes';
 import type { Progress } from './progress';
 
 const side = z.int().min(100).max(8192);
 
 export const desktopOptions = z.strictObject({
-  desktopKind: z.enum(['x11', 'wayland', 'native']).default('x11'),
-  desktopDisposable: z.boolean().default(false),
-  desktopSize: z.strictObject({ width: side, height: side }).default({ width: 1280, height: 800 }),
-  desktopScale: z.literal([1, 2, 3], 'expected 1, 2 or 3: GTK has no fractional scales on X11').default(1),
+  desktopKind: z.enum(['x11', 'wayland', 'native']).default(defaults.desktopKind),
+  desktopDisposable: z.boolean().default(defaults.desktopDisposable),
+  desktopSize: z.strictObject({ width: side, height: side }).default(defaults.desktopSize),
+  desktopScale: z
+    .literal([1, 2, 3], 'expected 1, 2 or 3: GTK has no fractional scales on X11')
+    .default(defaults.desktopScale),
   desktopLocale: z
     .string()
     .regex(
@@ -24,14 +27,18 @@ export const desktopOptions = z.strictObject({
       /^[\w-]+(\([\w-]+\))?(,[\w-]+(\([\w-]+\))?){0,3}$/,
       'expected up to four XKB layouts, such as "de" or "us,fr(bepo)"',
     )
-    .default('us'),
-  compositor: z.union([z.boolean(), z.literal('picom')], 'expected true, false or "picom"').default(false),
+    .default(defaults.keyboardLayout),
+  compositor: z
+    .union([z.boolean(), z.literal('picom')], 'expected true, false or "picom"')
+    .default(defaults.compositor),
   homeTemplate: z.string().optional(),
   timezoneId: z.string().optional(),
 });
 
 export type DesktopOptions = z.input<typeof desktopOptions>;
 export type DesktopSettings = z.output<typeof desktopOptions>;
+
+export type StartDesktop = (options: DesktopOptions) => Promise<DesktopHost>;
 
 export interface Violation {
   oracle: 'active_window' | 'focus' | 'stacking' | 'pointer' | 'input' | 'heartbeat' | 'availability';

@@ -41,6 +41,11 @@ export function center(rect: Rect): Point {
   return { x: rect.x + Math.floor(rect.width / 2), y: rect.y + Math.floor(rect.height / 2) };
 }
 
+/** Half as wide and half as high, about the same centre. */
+export function middleOf({ x, y, width, height }: Rect): Rect {
+  return { x: x + width / 4, y: y + height / 4, width: width / 2, height: height / 2 };
+}
+
 export function translate<T extends Point>(shape: T, by: Point): T {
   return { ...shape, x: shape.x + by.x, y: shape.y + by.y };
 }

@@ -1,7 +1,16 @@
 // Works out where input is to go, and checks that it would arrive there.
 import { ancestorsOf, type AxNode } from '../contract/accessibility';
 import type { WindowInfo } from '../contract/backend';
-import { center, contains, intersect, type Point, type Rect, sameRect, translate } from '../contract/geometry';
+import {
+  center,
+  contains,
+  intersect,
+  middleOf,
+  type Point,
+  type Rect,
+  sameRect,
+  translate,
+} from '../contract/geometry';
 import { Refusal } from '../contract/refusal';
 import type { Call, DeliveryMode } from './call';
 import { planDelivery, sendInput } from './dispatch';
@@ -184,9 +193,9 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
   const [bounds, surface, at] = [node.bounds!, node.surface!, point];
   call.aimed.frame = bounds;
   call.element = { ref: node.ref, frame: bounds };
-  const doubtMs = force
-    ? 0
-    : call.driver.stillness.doubtMs(node.ref, bounds, call.backend.windows.sincePainted(surface, bounds));
+  // What moves is painted whole. Paint at its edge alone is a neighbour's shadow or focus ring.
+  const sincePainted = call.backend.windows.sincePainted(surface, middleOf(live.inView ?? bounds));
+  const doubtMs = force ? 0 : call.driver.stillness.doubtMs(node.ref, bounds, sincePainted);
   if (doubtMs > 0) await call.progress.pause(doubtMs);
   const seen = call.backend.changes.count;
   const confirm = async (disturbed: boolean): Promise<void> => {

@@ -8,6 +8,7 @@ import { Undo } from '../contract/undo';
 import { assertPresent, sentinelRuntime, systemPython } from '../desktop/requirements';
 import type { Driver } from '../driver/driver';
 import { Journal, type JournalEvent } from './journal';
+import { OracleViolation } from './violation';
 
 const script = join(__dirname, '../../../fixtures/sentinel/sentinel.py');
 const readyMs = 20_000;
@@ -20,20 +21,6 @@ export interface Watch {
   violations: Violation[];
   events: JournalEvent[];
   observation: string[];
-}
-
-/** The user was disturbed, or it could not be shown that they were not. */
-export class OracleViolation extends Error {
-  override readonly name = 'OracleViolation';
-
-  constructor(
-    readonly violations: Violation[],
-    cause: unknown,
-  ) {
-    const lines = violations.map(({ oracle, detail }) => `  - ${oracle}: ${detail}`);
-    const also = cause === undefined ? '' : `\n\nThe guarded body failed too: ${messageOf(cause)}`;
-    super(`The sentinel's oracles were violated:\n${lines.join('\n')}${also}`, { cause });
-  }
 }
 
 /** Stands in for a person who is working in another window. */

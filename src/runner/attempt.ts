@@ -1,16 +1,20 @@
 import { dirname, resolve } from 'node:path';
-import type { TestInfo } from '@playwright/test';
+import type { TestInfo, WorkerInfo } from '@playwright/test';
+import type { StartDesktop } from '../contract/desktop';
 import { nameOfDriver } from '../contract/driver-choice';
 import { formatVersion, type OwnedProcesses } from '../contract/evidence';
 import { isRefusal, messageOf } from '../contract/refusal';
 import { annotations } from '../contract/run';
 import { Undo } from '../contract/undo';
+import { validate } from '../contract/validation';
 import { assertEncoderPresent } from '../evidence/encoder';
 import { explainFailedWrite } from '../evidence/records';
 import { assertNoSurvivors, teardownOf } from '../evidence/setting';
-import type { TestSettings } from './options';
+import { testOptions, type TestSettings } from './options';
 import { Rig } from './rig';
 import { TestEvidence } from './test-evidence';
+
+export { Spares } from '../desktop/spares';
 
 /** A `beforeAll` or `afterAll` hook shares the output folder of a test. */
 const hookFolders = new WeakMap<TestInfo, number>();
@@ -22,28 +26,45 @@ export function rootOf({ config }: Pick<TestInfo, 'config'>): string {
   return deskwrightRoot ?? resolve(config.configFile ? dirname(config.configFile) : '.');
 }
 
+export function settingsOf(options: Record<string, unknown>, info: Pick<WorkerInfo, 'config'>): TestSettings {
+  const own = Object.fromEntries(Object.keys(testOptions.shape).map((name) => [name, options[name]]));
+  const settings = validate(testOptions, own, 'option');
+  const { homeTemplate } = settings;
+  return {
+    ...settings,
+    homeTemplate: homeTemplate && resolve(rootOf(info), homeTemplate),
+  };
+}
+
+/** For a worker's fixture, outside any test. */
+export function startForWorker(info: WorkerInfo): Promise<Rig> {
+  return Rig.start(settingsOf(info.project.use, info), rootOf(info));
+}
+
+export async function stopForWorker(rig: Rig): Promise<void> {
+  await rig.stop();
+  assertNoSurvivors(rig.host.processes);
+}
+
 /** One run of a test or of a hook, and the desktops that it uses. */
 export class Attempt {
-  /** The one that is running in this worker. */
-  static current: Attempt | undefined;
-  /** False for a `beforeAll` or `afterAll` hook. */
-  isTest = false;
   readonly #closing = new Undo();
   readonly #rigs = new Set<Rig>();
 
   constructor(
     readonly info: TestInfo,
     readonly settings: TestSettings,
+    readonly isTest: boolean,
   ) {
     if (settings.driver !== undefined)
       info.annotations.push({ type: annotations.driver, description: nameOfDriver(settings.driver) });
   }
 
   /** Starts a desktop. If it cannot be had, that is the machine's failure and not the test's. */
-  async startRig(): Promise<Rig> {
+  async startRig(start?: StartDesktop): Promise<Rig> {
     try {
       if (this.settings.evidence !== 'off') assertEncoderPresent();
-      return await Rig.start(this.settings, rootOf(this.info));
+      return await Rig.start(this.settings, rootOf(this.info), start);
     } catch (error) {
       if (!isRefusal(error, 'invalid_arguments')) this.blameEnvironment(messageOf(error));
       throw error;

@@ -1,6 +1,4 @@
 import type { FullConfig } from '@playwright/test';
-import { desktopOptions } from '../contract/desktop';
-import { checkDesktop } from '../desktop';
 import { assertEncoderPresent } from '../evidence/encoder';
 import type { DeskwrightOptions } from './options';
 
@@ -13,7 +11,10 @@ export = async function checkMachine({ projects }: FullConfig<DeskwrightOptions>
   );
   const chosen = projects.filter(({ name }) => named.length === 0 || named.includes(name));
   for (const desktopKind of new Set(chosen.map(({ use }) => use.desktopKind))) {
+    if (desktopKind === undefined) continue;
+    const { desktopOptions } = require('../contract/desktop') as typeof import('../contract/desktop');
+    const { checkDesktop } = require('../desktop') as typeof import('../desktop');
     const { data } = desktopOptions.safeParse({ desktopKind });
-    if (data && desktopKind !== undefined) await checkDesktop(data);
+    if (data) await checkDesktop(data);
   }
 };

@@ -4,8 +4,9 @@ import {
   type PlaywrightTestConfig,
   type ReporterDescription,
 } from '@playwright/test';
+import { defaults } from '../contract/defaults';
 import { packageRoot } from '../contract/package';
-import { type DeskwrightOptions, optionNames } from './options';
+import type { DeskwrightOptions } from './options';
 
 export type DeskwrightConfig<TestOptions = object, WorkerOptions = object> = PlaywrightTestConfig<
   DeskwrightOptions & TestOptions,
@@ -20,6 +21,7 @@ export function defineConfig<TestOptions = object, WorkerOptions = object>(
   const merged = definePlaywrightConfig<DeskwrightOptions & TestOptions, WorkerOptions>(config, ...overrides);
   // Playwright ignores an option that nothing declares. Any name may be a project's own, but these look like ours.
   const ours = /^(desktop[A-Z]|keyboardL|homeT|appLa)/;
+  const optionNames = Object.keys(defaults);
   const given = [merged, ...(merged.projects ?? [])].flatMap(({ use }) => Object.keys(use ?? {}));
   const unknown = given.find((name) => ours.test(name) && !optionNames.includes(name));
   if (unknown)

@@ -1,18 +1,16 @@
-import { resolve } from 'node:path';
-import { test as base, type WorkerInfo } from '@playwright/test';
+import { test as base } from '@playwright/test';
+import { defaults } from '../contract/defaults';
+import type { StartDesktop } from '../contract/desktop';
 import type { Size } from '../contract/geometry';
 import { Undo } from '../contract/undo';
-import { validate } from '../contract/validation';
-import { assertNoSurvivors } from '../evidence/setting';
 import type { App } from '../locators/app';
 import type { Desktop } from '../locators/desktop';
 import type { Driver } from '../locators/typed-driver';
 import type { Sentinel } from '../oracles/sentinel';
-import { Guardian } from '../process/guardian';
-import { Attempt, rootOf } from './attempt';
 import { type WithDriverOption, withDriverOption } from './driver-option';
-import { appLaunchOption, type DeskwrightOptions, testOptions, type TestSettings } from './options';
-import { Rig } from './rig';
+import type { DeskwrightOptions } from './options';
+import type { Rig } from './rig';
+import { engine, Running } from './running';
 
 export interface DeskwrightFixtures {
   /** A new private desktop, which ends with the test. */
@@ -31,37 +29,26 @@ export interface DeskwrightWorkerFixtures {
 }
 
 interface Internals {
-  _deskwrightAttempt: Attempt;
+  _deskwrightRunning: Running;
   _deskwrightDriver: DeskwrightOptions['driver'];
   _deskwrightTest: void;
   _deskwrightRig: Rig;
 }
 
-function settingsOf(options: Record<string, unknown>, info: Pick<WorkerInfo, 'config'>): TestSettings {
-  const own = Object.fromEntries(Object.keys(testOptions.shape).map((name) => [name, options[name]]));
-  const settings = validate(testOptions, own, 'option');
-  const { homeTemplate } = settings;
-  return {
-    ...settings,
-    homeTemplate: homeTemplate && resolve(rootOf(info), homeTemplate),
-  };
-}
-
 /** Apps keep the room that they have at scale 1. */
 const scaled = ({ width, height }: Size, scale: number): Size => ({ width: width * scale, height: height * scale });
 
-// In a worker, the first desktop's guardian starts while the test files still load.
-if (process.env.TEST_WORKER_INDEX !== undefined && process.platform === 'linux') Guardian.prepare();
-
 const option = { option: true, box: true } as const;
-const defaults = testOptions.parse({});
 
 type Options = Omit<DeskwrightOptions, 'driver'>;
 // A configuration may set only what has been declared as an option.
 const declared = base.extend<{ driver: unknown }>({ driver: [undefined, option] }) as unknown as typeof base;
 
 /** @internal */
-export const withInternals = declared.extend<Options & DeskwrightFixtures & Internals, DeskwrightWorkerFixtures>({
+export const withInternals = declared.extend<
+  Options & DeskwrightFixtures & Internals,
+  DeskwrightWorkerFixtures & { _deskwrightSpares: StartDesktop }
+>({
   desktopKind: [defaults.desktopKind, option],
   desktopDisposable: [defaults.desktopDisposable, option],
   desktopSize: [({ desktopScale }, use) => use(scaled(defaults.desktopSize, desktopScale)), option],
@@ -76,7 +63,7 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
   _deskwrightDriver: [({}, use, { project }) => use((project.use as Partial<DeskwrightOptions>).driver), option],
 
-  _deskwrightAttempt: [
+  _deskwrightRunning: [
     async (
       {
         desktopKind,
@@ -113,9 +100,9 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
         headless,
         driver,
       };
-      const attempt = (Attempt.current = new Attempt(info, settingsOf(options, info)));
-      await use(attempt);
-      await attempt.end().finally(() => (Attempt.current = undefined));
+      const running = (Running.current = new Running(info, options));
+      await use(running);
+      await running.end().finally(() => (Running.current = undefined));
     },
     // As for Playwright's own artifacts, this value makes it run for beforeAll and afterAll too.
     { auto: 'all-hooks-included' as unknown as true, box: true, timeout: 0 },
@@ -123,8 +110,8 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
 
   // A plain automatic fixture runs for tests, and not for beforeAll and afterAll.
   _deskwrightTest: [
-    ({ _deskwrightAttempt: attempt }, use) => {
-      attempt.isTest = true;
+    ({ _deskwrightRunning: running }, use) => {
+      running.isTest = true;
       return use();
     },
     { auto: true, box: true },
@@ -132,8 +119,9 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
 
   // Every wait in here has a deadline of its own, and evidence must be saved even when the test has used up its time.
   _deskwrightRig: [
-    async ({ _deskwrightAttempt: attempt }, use) => {
-      const rig = await attempt.startRig();
+    async ({ _deskwrightRunning: running, _deskwrightSpares: start }, use) => {
+      const { attempt } = running;
+      const rig = await attempt.startRig(start);
       const failing = new Undo();
       failing.add(() => rig.stop());
       const end = await failing.unlessFails(async () => attempt.own(rig));
@@ -150,20 +138,30 @@ export const withInternals = declared.extend<Options & DeskwrightFixtures & Inte
   app: async ({ desktop, appLaunch }, use) => {
     if (appLaunch === undefined)
       throw new Error("The app fixture needs the option appLaunch, as in test.use({ appLaunch: 'mousepad' }).");
-    const { command, ...options } = validate(appLaunchOption, appLaunch, 'option appLaunch');
+    const { command, ...options } = (require('./options') as typeof import('./options')).launchOf(appLaunch);
     await use(await desktop.launch(command, options));
   },
 
   sharedDesktop: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
     async ({}, use, info) => {
-      const rig = await (Attempt.current?.startRig() ?? Rig.start(settingsOf(info.project.use, info), rootOf(info)));
-      rig.context.onUse = () => Attempt.current?.borrow(rig);
+      const { startForWorker, stopForWorker } = engine();
+      const rig = await (Running.current?.attempt.startRig() ?? startForWorker(info));
+      rig.context.onUse = () => Running.current?.attempt.borrow(rig);
       await use(rig.desktop);
-      await rig.stop();
-      assertNoSurvivors(rig.host.processes);
+      await stopForWorker(rig);
     },
     { scope: 'worker', timeout: 0 },
+  ],
+
+  _deskwrightSpares: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      const spares = new (engine().Spares)();
+      await use((options) => spares.take(options));
+      await spares.close();
+    },
+    { scope: 'worker', box: true, timeout: 0 },
   ],
 });
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { defaults } from '../contract/defaults';
 import { type DesktopOptions, desktopOptions } from '../contract/desktop';
 import { type DriverChoice, driverChoice } from '../contract/driver-choice';
 import { type EvidenceMode, evidenceMode } from '../contract/evidence';
+import { validate } from '../contract/validation';
 import { type LaunchOptions, launchOptions } from '../locators/options';
 
 /** What Deskwright adds to Playwright's `use`. */
@@ -33,8 +35,8 @@ export interface DeskwrightOptions {
 }
 
 export const testOptions = desktopOptions.extend({
-  delivery: z.enum(['auto', 'background', 'foreground']).default('auto'),
-  evidence: evidenceMode.default('on'),
+  delivery: z.enum(['auto', 'background', 'foreground']).default(defaults.delivery),
+  evidence: evidenceMode.default(defaults.evidence),
   driver: driverChoice.optional(),
   headless: z.boolean().default(true),
   actionTimeout: z.number().default(0),
@@ -42,9 +44,11 @@ export const testOptions = desktopOptions.extend({
 
 export type TestSettings = z.output<typeof testOptions>;
 
-export const appLaunchOption = z.preprocess(
+const appLaunchOption = z.preprocess(
   (value) => (typeof value === 'string' ? { command: value } : value),
   launchOptions.extend({ command: z.string() }),
 );
 
-export const optionNames = [...Object.keys(testOptions.shape), 'appLaunch'];
+export function launchOf(appLaunch: DeskwrightOptions['appLaunch']): z.output<typeof appLaunchOption> {
+  return validate(appLaunchOption, appLaunch, 'option appLaunch');
+}

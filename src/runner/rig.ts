@@ -1,5 +1,5 @@
 import { errors, test } from '@playwright/test';
-import type { DesktopHost } from '../contract/desktop';
+import type { DesktopHost, StartDesktop } from '../contract/desktop';
 import type { DriverChoice } from '../contract/driver-choice';
 import { startDesktop } from '../desktop';
 import { Driver } from '../driver/driver';
@@ -24,9 +24,9 @@ export class Rig {
   #watch: Watch | undefined;
 
   /** `root` is where a driver's relative paths start. */
-  static async start(settings: TestSettings, root = '.'): Promise<Rig> {
+  static async start(settings: TestSettings, root = '.', start: StartDesktop = startDesktop): Promise<Rig> {
     const { delivery, actionTimeout, evidence: _evidence, driver, headless, ...desktopOptions } = settings;
-    const rig = new Rig(await startDesktop(desktopOptions));
+    const rig = new Rig(await start(desktopOptions));
     rig.configure({ delivery, actionTimeout });
     try {
       if (!headless) await rig.#show();

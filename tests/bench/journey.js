@@ -28,9 +28,9 @@ async function journey(app, count, click) {
 /** All that the fixtures do for one test, from starting its desktop to its last file, without Playwright's runner. */
 async function wholeTest(evidence, count, folder) {
   const outputPath = (name) => path.join(folder, name);
-  const passed = { status: 'passed', expectedStatus: 'passed', testId: 'bench', retry: 0, config: {} };
+  const passed = { status: 'passed', expectedStatus: 'passed', testId: 'bench', retry: 0, config: { metadata: {} } };
   const info = { ...passed, outputDir: folder, outputPath, attachments: [], annotations: [], errors: [] };
-  const attempt = Object.assign(new Attempt(info, testOptions.parse({ evidence })), { isTest: true });
+  const attempt = new Attempt(info, testOptions.parse({ evidence }), true);
   const rig = await attempt.startRig();
   const end = attempt.own(rig);
   try {

@@ -31,7 +31,7 @@ async function measure({ id, title, rounds, goal, setUp }, { quick }) {
       samples: [],
     }));
     // Each round starts with another contender, so that none always follows the same one.
-    for (let round = 0; round <= (quick ? Math.min(3, Math.ceil(rounds / 5)) : rounds); round++) {
+    for (let round = 0; round <= (quick ? Math.ceil(rounds / 5) : rounds); round++) {
       const first = round % contenders.length;
       for (const contender of [...contenders.slice(first), ...contenders.slice(0, first)]) {
         if (contender.error) continue;

@@ -51,8 +51,11 @@ export class Stage {
       this.#marks.setAttribute('viewBox', `0 0 ${this.#picture.naturalWidth} ${this.#picture.naturalHeight}`);
     this.#picture.onerror = () => this.#say(`${this.#picture.alt} is missing.`);
     this.#video.onerror = () => this.#render();
-    this.#video.ontimeupdate = () =>
-      Math.abs(this.#video.currentTime - (this.#sought ?? -1)) > 0.002 && this.onTime(this.#video.currentTime * 1000);
+    this.#video.ontimeupdate = () => {
+      const { currentTime, duration } = this.#video;
+      // The video of a killed test may end before its last action.
+      if (Math.abs(currentTime - Math.min(this.#sought ?? -1, duration)) > 0.002) this.onTime(currentTime * 1000);
+    };
     this.#video.src = urlOf(`${desktop.folder}/recording.mp4`);
     this.#marks.onmousemove = ({ clientX, clientY }) =>
       this.onPoint(new DOMPoint(clientX, clientY).matrixTransform(this.#marks.getScreenCTM()!.inverse()));

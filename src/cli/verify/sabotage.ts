@@ -2,7 +2,7 @@
 import type { Gesture, WindowInfo } from '../../contract/backend';
 import type { Violation } from '../../contract/desktop';
 import { Progress } from '../../contract/progress';
-import { OracleViolation } from '../../oracles/sentinel';
+import { OracleViolation } from '../../oracles/violation';
 import type { Rig } from '../../runner/rig';
 
 const stepMs = 5000;

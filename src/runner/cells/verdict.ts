@@ -4,7 +4,7 @@ import type { RefusalResult } from '../../contract/records';
 import { isRefusal } from '../../contract/refusal';
 import type { CellFacts, CellOutcome } from '../../contract/run';
 import type { Journal } from '../../oracles/journal';
-import { OracleViolation } from '../../oracles/sentinel';
+import { OracleViolation } from '../../oracles/violation';
 
 /** An app journals these by itself, so they do not show that input arrived. */
 const ambient = /^(ready|heartbeat|focus|layout)$/;

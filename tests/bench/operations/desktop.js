@@ -6,10 +6,14 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { createInterface } = require('node:readline');
+const { setTimeout: delay } = require('node:timers/promises');
 const { promisify } = require('node:util');
 const { startDesktop } = require('#src/desktop/index');
 const { openboxConfiguration } = require('#src/desktop/openbox');
+const { Spares } = require('#src/desktop/spares');
 const { faster } = require('../goals.js');
+
+const spares = new Spares();
 
 /** Runs a program that prints one line when its desktop is ready, and stops it when its input ends. */
 async function announced(command, args, env) {
@@ -71,7 +75,10 @@ const desktopReady = (id, title, target, start) => ({
     closing.add(() => fs.rmSync(folder, { recursive: true }));
     fs.writeFileSync(path.join(folder, 'rc.xml'), openboxConfiguration);
     fs.writeFileSync(path.join(folder, 'ready'), ready);
+    closing.add(() => spares.close());
     return {
+      // A short test's worth of time, in which a spare desktop starts. It would otherwise slow the peer.
+      before: () => delay(id === 'desktop-suite' ? 300 : 0),
       contenders: { Deskwright: start, 'xvfb-run': () => xvfbRun(folder) },
       check,
       expected: { size: '1280x800', managed: true, bus: true },
@@ -80,7 +87,10 @@ const desktopReady = (id, title, target, start) => ({
 });
 
 module.exports = [
-  desktopReady('desktop-warm', "Desktop ready: a worker's later tests", 1, () => startDesktop()),
+  desktopReady('desktop-suite', "A test's wait for its desktop, in a running suite", 3, () => spares.take({})),
+  desktopReady('desktop-warm', "Desktop ready: a test whose options differ from the last one's", 1, () =>
+    startDesktop(),
+  ),
   desktopReady('desktop-cold', "Desktop ready: a worker's first test", 1, () =>
     announced(process.execPath, ['-e', firstInProcess]),
   ),

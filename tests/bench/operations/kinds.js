@@ -9,9 +9,12 @@ const { stage, until } = require('../stage.js');
 async function nativeStage(closing) {
   const theirs = await startDesktop();
   closing.add(() => theirs.stop());
-  const { env } = process;
-  process.env = { ...theirs.env };
-  return stage('buttons', closing, { desktopKind: 'native' }).finally(() => (process.env = env));
+  for (const name of ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_SESSION_TYPE', 'WAYLAND_DISPLAY']) {
+    const before = process.env[name];
+    closing.add(() => (before === undefined ? delete process.env[name] : (process.env[name] = before)));
+    process.env[name] = theirs.env[name] ?? '';
+  }
+  return stage('buttons', closing, { desktopKind: 'native' });
 }
 
 const onEachKind = (id, title, work, check, expected) => ({
