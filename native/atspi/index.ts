@@ -62,6 +62,11 @@ export class AtspiBackend implements AccessibilityBackend {
     ]);
   }
 
+  /** Of the bus and of its registry. */
+  servicePids(): Promise<(number | undefined)[]> {
+    return Promise.all([daemon.bus, registry].map((name) => this.#apps.pidOf(name)));
+  }
+
   close(): void {
     this.#apps.close();
   }

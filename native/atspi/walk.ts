@@ -11,6 +11,11 @@ import { type CacheItem, nullPath, type Reference } from './protocol';
 import type { Ways } from './ways';
 import { assignVisibility } from './visibility';
 
+/** A read that is under way takes kilobytes, and one that waits for its lane very little. */
+const mostAtOnce = 1024;
+/** Of an element with more children, only the first few are read. */
+const [mostChildren, firstFew] = [100_000, 1000];
+
 interface Bulk {
   items: Map<string, CacheItem>;
   byParent: Map<string, CacheItem[]>;
@@ -25,6 +30,8 @@ export class Walk {
   readonly #bulk = new Map<App, Bulk>();
   readonly #ways = new Map<App, Ways>();
   readonly #seen = new Set<string>();
+  readonly #lanes: Promise<Node | undefined>[] = [];
+  #reads = 0;
 
   constructor(apps: Apps, options: Omit<WalkOptions, 'maxMs'>, progress: Progress) {
     this.#apps = apps;
@@ -61,7 +68,10 @@ export class Walk {
   /** `undefined` if the object is gone. */
   read(app: App, path: string): Node | Promise<Node | undefined> {
     const item = this.#bulk.get(app)?.items.get(path);
-    return item ? Node.fromCache(app, item) : Node.read(app, path, this.#progress);
+    if (item) return Node.fromCache(app, item);
+    const lane = this.#reads++ % mostAtOnce;
+    const read = (): Promise<Node | undefined> => Node.read(app, path, this.#progress);
+    return (this.#lanes[lane] = this.#lanes[lane]?.then(read) ?? read());
   }
 
   has(app: App, path: string): boolean {
@@ -136,7 +146,10 @@ export class Walk {
   }
 
   async #askChildren(node: Node): Promise<Reference[]> {
-    return (await node.call<Reference[]>(this.#progress, 'Accessible', 'GetChildren')) ?? [];
+    const children = (await node.call<Reference[]>(this.#progress, 'Accessible', 'GetChildren')) ?? [];
+    if (children.length <= mostChildren) return children;
+    this.truncated ??= 'nodes';
+    return children.slice(0, firstFew);
   }
 
   #readAll(parent: Node, children: Reference[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {

@@ -9,6 +9,8 @@ export interface ProcessStatus {
   exiting: boolean;
   /** It has exited, and only waits for its parent to collect it. */
   defunct: boolean;
+  /** By a signal such as SIGSTOP. */
+  stopped: boolean;
 }
 
 const PF_EXITING = 4;
@@ -34,6 +36,7 @@ export function statusOf(pid: number): ProcessStatus | undefined {
     startTime: Number(fields[19]),
     exiting: (Number(fields[6]) & PF_EXITING) !== 0,
     defunct: fields[0] === 'Z',
+    stopped: fields[0] === 'T',
   };
 }
 

@@ -77,6 +77,8 @@ export interface DesktopHost {
   readonly processes: ProcessIdentity[];
   /** Which part of the desktop has died, if one has. */
   readonly fault: string | undefined;
+  /** A closer look than `fault`, which also finds a part that is frozen. */
+  examine(): string | undefined;
   /** Its picture and input over RFB, unless it is in plain sight. `check` refuses if the server is not installed. */
   readonly vnc: { check(): void; open: () => Promise<Duplex> } | undefined;
   readonly spy: Spy | undefined;

@@ -16,8 +16,11 @@ export async function startBuses(parts: Parts, display: Promise<void>): Promise<
   const { services, env, changes, closing } = parts;
   const address = env.DBUS_SESSION_BUS_ADDRESS!;
   const args = ['--session', '--nofork', '--nosyslog', `--address=${address}`, '--print-address=3'];
-  await services.startAndListen('dbus-daemon', args, env);
+  await services.startAndListen('dbus-daemon', args, env, 'the session bus (dbus-daemon)');
   const [buses, shell] = await allOrFirstFailure(joinBuses(parts, display), serveShell(address, changes, closing));
+  const [bus, registry] = await buses.accessibility.servicePids();
+  services.adopt(bus, 'the accessibility bus');
+  services.adopt(registry, 'the accessibility registry');
   return { ...buses, shell };
 }
 

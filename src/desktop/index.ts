@@ -111,6 +111,7 @@ function hostOf(parts: WithLauncher, display: Display, buses: Buses): DesktopHos
     get fault() {
       return stopped ? 'the desktop has been stopped' : services.fault;
     },
+    examine: () => services.examine(),
     observe: () => display.observe(),
     stop: () => (stopped ??= closing.run()),
   };

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { statusOf } from '../../native/linux/procfs';
 import type { Changes } from '../contract/changes';
 import { describeExit, type ProcessIdentity } from '../contract/processes';
 import { Progress } from '../contract/progress';
@@ -52,6 +53,22 @@ export class Services {
       if (exit) return `${command} ${describeExit(exit)}`;
     }
     return undefined;
+  }
+
+  /** The same, and also which part is frozen, or has ended of those that were started for us. */
+  examine(): string | undefined {
+    if (this.fault) return this.fault;
+    for (const [pid, name] of this.#lasting) {
+      const status = statusOf(pid);
+      if (!status || status.exiting) return `${name} has ended`;
+      if (status.stopped) return `${name} is frozen`;
+    }
+    return undefined;
+  }
+
+  /** Counts as a lasting program one that another of them has started. */
+  adopt(pid: number | undefined, name: string): void {
+    if (pid !== undefined && this.scope.owns(pid)) this.#lasting.set(pid, name);
   }
 
   /** Starts a program that lasts as long as the desktop. */

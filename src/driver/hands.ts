@@ -151,6 +151,8 @@ export class Hands {
     const scene = await this.#call.driver.scene();
     const holder = scene.find(focused);
     if (holder && scene.topLevelOf(holder).id === this.#window.id) return;
+    // A crash is the better explanation.
+    await this.#call.driver.apps.find(this.#window.pid)?.exitedCleanly(this.#call.progress);
     throw this.#stopped('focus_lost', holder ? `${titleOf(holder)} took the focus` : 'The window lost the focus');
   }
 

@@ -70,7 +70,7 @@ export function readRecords<T>(file: string, schema: z.ZodType<T>): Reading<T> {
 /** The SHA-256 of a file. In text, line ends, blank lines and a byte order mark do not count: copying may change them. */
 export function digestOf(file: string, name = file): string {
   const bytes = readPlainFile(file);
-  const content = /\.(png|mp4)$/.test(name) ? bytes : new TextDecoder().decode(bytes).replace(/[\r\n]+/g, '\n');
+  const content = /\.(png|mp4)$/.test(name) ? bytes : new TextDecoder().decode(bytes).replace(/[\r\n]{2,}|\r/g, '\n');
   return createHash('sha256').update(content).digest('hex');
 }
 

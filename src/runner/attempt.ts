@@ -106,10 +106,13 @@ export class Attempt {
   }
 
   async #finish(rig: Rig, evidence: TestEvidence, closing: Undo, processes: () => OwnedProcesses): Promise<void> {
-    const { fault } = rig.host;
-    if (fault && this.info.status !== this.info.expectedStatus) this.blameEnvironment(`The desktop broke: ${fault}.`);
+    // What a test saw on a desktop that broke under it proves nothing, even if it passed.
+    const broken = rig.host.examine();
+    const failures: unknown[] = broken
+      ? [new Error(`The desktop broke: ${broken}. See desktop.log in the test's output.`)]
+      : [];
+    if (broken) this.blameEnvironment(`The desktop broke: ${broken}.`);
     closing.add(() => evidence.saveLastState());
-    const failures: unknown[] = [];
     await closing.run().catch((error: unknown) => failures.push(error));
     try {
       evidence.seal(processes(), failures.length > 0);

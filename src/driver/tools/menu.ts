@@ -34,6 +34,8 @@ class Trip {
   readonly #delivery_mode: DeliveryMode | undefined;
   /** What was on screen before anything was opened. */
   #before = new Set<string>();
+  /** The reading that the trip began with, until its first click. */
+  #untouched: AxNode[] | undefined;
 
   constructor(call: Call, target: WindowTarget, delivery_mode: DeliveryMode | undefined) {
     this.#call = call;
@@ -42,10 +44,6 @@ class Trip {
   }
 
   async follow(path: string[]): Promise<void> {
-    if (performance.now() - (lastTrips.get(this.#target.app) ?? -Infinity) < closingMs) {
-      await this.#call.catchUp(this.#target.app);
-      await this.#call.progress.pause(deafMs);
-    }
     let items = await this.#start(path[0]!);
     for (const [index, label] of path.entries()) {
       const matches = named(items, label);
@@ -88,6 +86,7 @@ class Trip {
         (openers().length > 0 ? [] : undefined)
       );
     });
+    this.#untouched = nodes;
     this.#before = new Set(nodes.filter(({ surface }) => surface?.kind !== 'popup').map(({ ref }) => ref));
     if (found?.length) return found;
     // Any button may open a menu, if the path starts with its name. One that does not is never clicked on a guess.
@@ -105,7 +104,7 @@ class Trip {
 
   /** Clicks an item, and gives the items that this shows. */
   async #open(item: AxNode, next: string): Promise<AxNode[]> {
-    const shown = new Set((await this.#visible()).map(({ ref }) => ref));
+    const shown = new Set((this.#untouched ?? (await this.#visible())).map(({ ref }) => ref));
     await this.#click(item);
     let items: AxNode[] = [];
     let count = -1;
@@ -121,9 +120,12 @@ class Trip {
     return items;
   }
 
-  #click(node: AxNode): Promise<void> {
+  async #click(node: AxNode): Promise<void> {
+    const hasJustClosed = performance.now() - (lastTrips.get(this.#target.app) ?? -Infinity) < closingMs;
+    if (this.#untouched && hasJustClosed && node.role === 'button') await this.#call.progress.pause(deafMs);
+    this.#untouched = undefined;
     let tries = 0;
-    return persist(this.#call, async () => {
+    await persist(this.#call, async () => {
       // An item can be in the tree before its popup is on screen, and must then be placed anew.
       const now = tries++ === 0 ? node : (await this.#visible()).find(({ ref }) => ref === node.ref);
       await clickElement(this.#call, withNode(this.#target, now ?? node), this.#delivery_mode);

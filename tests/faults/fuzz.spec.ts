@@ -1,0 +1,109 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { expect, test } from '@playwright/test';
+import fc from 'fast-check';
+import { Splitter } from '#native/wayland/wire';
+import { parseChord } from '#src/contract/keys';
+import { Refusal } from '#src/contract/refusal';
+import { Journal } from '#src/oracles/journal';
+import { parseTemplate } from '#src/runner/snapshots/aria-template';
+
+const madeOf = (...pieces) =>
+  fc
+    .array(
+      fc.oneof({ arbitrary: fc.constantFrom(...pieces), weight: 8 }, fc.string({ unit: 'binary', maxLength: 2 })),
+      { maxLength: 14 },
+    )
+    .map((parts) => parts.join(''));
+
+/** Each input must be taken, or refused as `isTyped` says. Both must happen, or the inputs prove little. */
+function fuzz(inputs, parse, isTyped = (error) => error instanceof Refusal, numRuns = 3000) {
+  const outcomes = new Set();
+  const property = fc.property(inputs, (input) => {
+    try {
+      parse(input);
+      outcomes.add('taken');
+    } catch (error) {
+      if (!isTyped(error)) throw error;
+      outcomes.add('refused');
+    }
+  });
+  fc.assert(property, { seed: 5, numRuns });
+  expect(outcomes.size).toBe(2);
+}
+
+test('key chords', () => {
+  const chords = madeOf('+', '+', 'Control', 'a', 'Key', 'F', '1', 'constructor', '__proto__', ' ', '\ud800');
+  fuzz(chords, (chord) => expect(parseChord([chord]).map((key) => typeof key)).not.toContain('function'));
+});
+
+test('ARIA snapshots', () => {
+  const pieces = [
+    '- ',
+    '- button',
+    '\n- ',
+    '\n  - ',
+    ' "a"',
+    ' /',
+    '/',
+    '(',
+    ':',
+    ': ',
+    ' [',
+    ']',
+    'level=',
+    'checked',
+    '"',
+    '\\',
+    '&a ',
+    '*a',
+    '/children',
+    '/url',
+    'text',
+    '{',
+    '|',
+    '!!',
+    '~',
+  ];
+  fuzz(
+    madeOf(...pieces).map((rest) => `- ${rest}`),
+    (text) => parseTemplate(text, 'the snapshot'),
+    ({ message, cause }) => /^the snapshot is malformed at line \d/.test(message) && !(cause instanceof TypeError),
+  );
+});
+
+const json = [
+  '{"a":1}\n',
+  '{"__proto__":{"polluted":1}}\n',
+  '{',
+  '}',
+  '"a"',
+  ':',
+  '[',
+  ']',
+  'null',
+  '\n',
+  '\r\n',
+  '\ufeff',
+  '1',
+];
+
+test('journals', ({}, info) => {
+  mkdirSync(info.outputDir, { recursive: true });
+  const file = info.outputPath('journal');
+  const read = (text) => {
+    writeFileSync(file, text);
+    expect(new Journal(file).state().polluted).toBeUndefined();
+  };
+  fuzz(madeOf(...json), read, ({ message }) => /^Line \d+ of the journal/.test(message), 500);
+});
+
+test('Wayland messages', () => {
+  const bytes = fc
+    .uint8Array({ maxLength: 64, max: 12 })
+    .map((array) => Buffer.from(array.map((byte, at) => (at % 4 === 3 ? 0 : byte))));
+  fuzz(
+    bytes,
+    (data) => new Splitter().take(data),
+    ({ message }) => message.startsWith('A Wayland message claims'),
+  );
+});
