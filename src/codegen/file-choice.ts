@@ -23,7 +23,10 @@ export function chosenPath(
 
   // Qt and Tk give the folder in a combo box or a menu button, and GTK as a row of buttons, of which one is pressed.
   const pressed = nodes.find(({ role, states }) => role === 'button' && states.pressed);
-  const toggles = nodes.filter(({ nativeRole, name }) => nativeRole === pressed?.nativeRole && name !== '');
+  // GTK 3 lists them from the innermost.
+  const toggles = nodes
+    .filter(({ role, name, bounds }) => role === 'button' && name !== '' && bounds?.y === pressed?.bounds?.y)
+    .sort((a, b) => (a.bounds?.x ?? 0) - (b.bounds?.x ?? 0));
   const crumbs = pressed ? toggles.slice(0, toggles.indexOf(pressed) + 1).map(({ name }) => name) : [];
   const fromCrumbs = crumbs.flatMap((first, index) => {
     const rest = crumbs.slice(index + 1);

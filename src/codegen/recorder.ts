@@ -40,6 +40,8 @@ export class Recorder {
   #lastClick = -Infinity;
   #lastReady: { place: string; time: number } | undefined;
   #typing: Typing | undefined;
+  /** Where the person acted last. */
+  #window: WindowInfo | undefined;
   /** The field that was clicked last. A page may report its focus only some time later. */
   #clickedField: AxNode | undefined;
   /** An open file dialog: where its statements start, and its last look. */
@@ -256,6 +258,8 @@ export class Recorder {
 
   /** Ends the typing, and follows file dialogs. `window` is where the person acts next, if they do. */
   async #settle(now: Inspection, window?: WindowInfo): Promise<void> {
+    const left = this.#window;
+    this.#window = window && now.scene.find(window.id) && now.scene.topLevelOf(window);
     const [script, typing, dialog] = [this.#script, this.#typing, this.#dialog];
     this.#typing = undefined;
     if (typing) {
@@ -276,6 +280,9 @@ export class Recorder {
         : undefined;
     if (path !== undefined)
       script.statements.splice(dialog!.from, Infinity, { code: `app.chooseFile(${script.text(path)})` });
+    // Until a dialog has gone, a locator of the next step may find something in it too.
+    if (path === undefined && left?.kind === 'dialog' && window?.id !== left.id && !now.scene.find(left.id))
+      script.add({ code: `expect(app.window({ title: ${quote(left.title)}, exact: true })).toBeHidden()` });
     const isChooser = window?.kind === 'dialog' && kindOf(contentsOf(now, window.id));
     this.#dialog = isChooser ? { id: window.id, from: script.statements.length, inspection: now } : undefined;
   }

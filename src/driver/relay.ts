@@ -16,6 +16,7 @@ export interface Relay {
   readonly transport: string;
   /** It is this version of Deskwright, which has every tool that locators use. */
   readonly own: boolean;
+  offers(tool: string): boolean;
   /** Whether the tool takes this argument, as far as is known. */
   accepts(tool: string, argument: string): boolean;
   /** Never rejects. */

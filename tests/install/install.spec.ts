@@ -75,7 +75,7 @@ test.describe('an installed package', { tag: '@full' }, () => {
     await install(project, release.tarball);
     const env = { XDG_CACHE_HOME: project.path('empty') };
     const verified = await succeed(project, 'npx', ['--no', '--', 'deskwright', 'verify'], { env });
-    expect(verified).toMatch(/Electron's cells are left out.*The evidence is whole: 3 passed/s);
+    expect(verified).toMatch(/Electron's cells are left out.*The evidence is whole: 6 passed/s);
     const run = directoryIn(await npx(project, 'playwright', 'test', '--reporter=deskwright/reporter'));
     expect(await npx(project, 'deskwright', 'check', run)).toContain('1 videos decode');
   });

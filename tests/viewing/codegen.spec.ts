@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect } from 'deskwright';
 import { fixtureApps } from '#src/runner/cells/fixture-apps';
 import { inChromium } from '../support/browser';
@@ -17,7 +18,10 @@ const test = base.extend({
         [cli, 'codegen', '--output', 'made.spec.ts', '--', command, ...args],
         { env: { DISPLAY: '', WAYLAND_DISPLAY: '' } },
       );
-      const [app, toPage] = await Promise.all([desktop.launch(command, { args }), openLive(page, codegen)]);
+      const [app, toPage] = await Promise.all([
+        desktop.launch(command, { args, cwd: desktop.home }),
+        openLive(page, codegen),
+      ]);
       async function pointAt(locator) {
         await locator.hover();
         const box = await locator.boundingBox();
@@ -134,3 +138,40 @@ test('a sum in a real calculator is recorded press by press', { tag: '@full' }, 
   await person.assert('value', person.app.getByRole('textbox').first());
   expect((await person.finish()).at(-1)).toContain("toHaveValue('784')");
 });
+
+for (const editor of ['mousepad', 'featherpad']) {
+  test(`typing, a dialog and saving in ${editor} are recorded`, { tag: '@full' }, async ({ record, inner }) => {
+    const person = await record([editor]);
+    const { app } = person;
+    await person.click(app.getByRole('textbox').first());
+    await person.type('one two');
+    await person.press('Enter');
+    await person.type('three');
+    await person.click(app.getByRole('menuitem', { name: 'Help', exact: true }));
+    await person.click(app.getByRole('menuitem', { name: 'About' }));
+    await person.pointAt(
+      app
+        .window({ title: 'About' })
+        .getByText(/GPL|License/)
+        .first(),
+    );
+    await person.press('Escape');
+    await person.click(app.getByRole('menuitem', { name: 'File', exact: true }));
+    await person.click(app.getByRole('menuitem', { name: 'Save As' }).first());
+    await person.pointAt(app.getByRole('button', { name: 'Cancel' }));
+    await person.press('Control+a');
+    await person.type('made.txt');
+    await person.click(app.getByRole('dialog').getByRole('button', { name: 'Save' }));
+    await person.assert('value', app.getByRole('textbox').first());
+    rmSync(inner.path('made.txt'), { force: true });
+    expect(await person.finish()).toEqual([
+      expect.stringContaining(String.raw`.fill('one two\nthree')`),
+      "app.menu('Help', 'About')",
+      "app.keyboard.press('Escape')",
+      expect.stringMatching(/About.*toBeHidden/),
+      expect.stringContaining("app.menu('File', 'Save As"),
+      expect.stringMatching(/^app\.chooseFile\(.*\/made\.txt'\)$/),
+      expect.stringContaining('toHaveValue'),
+    ]);
+  });
+}

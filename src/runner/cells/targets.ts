@@ -63,7 +63,8 @@ export class Targets implements CallListener {
     }
     const place = await this.#placeOf(name);
     // An agent reads pixels off a picture, and some drivers take none before they have given one.
-    if (outside) await session.call('get_window_state', { pid, window_id: place.window_id }, { direct: true });
+    if (outside && session.driver.relay?.offers('get_window_state'))
+      await session.call('get_window_state', { pid, window_id: place.window_id }, { direct: true });
     return { pid, delivery_mode: delivery, ...place };
   }
 

@@ -70,6 +70,7 @@ export async function connectDriver(
     daemon,
     launches: processes.launches,
     transport: own ? 'mcp' : `${isModule ? 'module' : 'mcp'}:${name}`,
+    offers: (tool) => listing.lackOf(tool, {}) === undefined,
     accepts: (tool, argument) => listing.accepts(tool, argument),
     async forward(tool, args, signal) {
       const lack = listing.lackOf(tool, args);
