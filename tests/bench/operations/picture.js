@@ -28,6 +28,8 @@ module.exports = {
         Deskwright: async () => ({ png: await app.window().screenshot() }),
         ...peersDoing((ask) => ask('picture')),
       },
+      // The checks decode every tool's picture in our process. Their garbage is no part of our time.
+      before: () => globalThis.gc(),
       check,
       expected: check({ png: await desktop.screenshot(), wholeScreen: true }),
     };

@@ -53,7 +53,7 @@ const verbs = {
 const operation = (toolkit, verb, [[role, name], effect, byLocator, byToken]) => ({
   id: `verbs-${verb}-${toolkit}`,
   title: `\`${verb}\` in ${toolkit}`,
-  rounds: 5,
+  rounds: 3,
   heavy: true,
   async setUp(closing) {
     const [own, remote] = await Promise.all([stage(toolkit, closing), stage(toolkit, closing, { driver: 'mcp' })]);
