@@ -53,8 +53,9 @@ export class Recorder {
     this.#onChange = onChange;
   }
 
-  /** Resolves once what the app shows now is known. The second press of a double click is not kept waiting. */
-  async ready(place: string): Promise<void> {
+  /** Resolves once what the app shows now is known. Typing is not kept waiting, nor is the second press of a double click. */
+  async ready(place?: string): Promise<void> {
+    if (place === undefined) return this.#inOrder(async () => void (this.#typing ?? (await this.#readings.fresh())));
     const isSecond = place === this.#lastReady?.place && performance.now() - this.#lastReady.time < doubleClickMs;
     if (!isSecond) await this.#inOrder(async () => void (await this.#readings.fresh()));
     this.#lastReady = { place, time: performance.now() };

@@ -17,8 +17,8 @@ export interface Showing {
   screen?: (() => Promise<Duplex>) | undefined;
   status: string;
   takesInput?: boolean;
-  /** A press of a mouse button, and all input after it, waits for this. */
-  beforePress?: (place: string) => Promise<unknown>;
+  /** A press of a key, or of a mouse button at `place`, waits for this, and so does all input after it. */
+  beforePress?: (place?: string) => Promise<unknown>;
   code?: string;
   /** One that `picks` waits for a click on the picture, and gets its place. */
   buttons?: { label: string; picks?: boolean; press(point: Point | undefined): void }[];
@@ -108,19 +108,19 @@ export class WebView {
     this.#tell(client);
   }
 
-  /** noVNC sends each message by itself. RFB's PointerEvent is of type 5, and the buttons and the place follow. */
+  /** noVNC sends each message by itself. In RFB its type comes first, then whether the key is down or which buttons are. */
   #holdingPresses(): Transform {
-    const [pointerEvent, leftMiddleRight] = [5, 0b111];
+    const [keyEvent, pointerEvent, leftMiddleRight] = [4, 5, 0b111];
     let held = 0;
+    const waitFor = (message: Buffer): Promise<unknown> | undefined => {
+      const [[type, down = 0], before] = [message, held];
+      if (type === keyEvent && down) return this.#showing.beforePress?.();
+      if (type === pointerEvent) held = down & leftMiddleRight;
+      return held & ~before ? this.#showing.beforePress?.(message.toString('hex', 2)) : undefined;
+    };
     return new Transform({
       objectMode: true,
-      transform: (message: Buffer, _, pass) => {
-        const before = held;
-        if (message[0] === pointerEvent) held = message[1]! & leftMiddleRight;
-        void Promise.resolve(held & ~before && this.#showing.beforePress?.(message.toString('hex', 2))).then(() =>
-          pass(null, message),
-        );
-      },
+      transform: (message: Buffer, _, pass) => void Promise.resolve(waitFor(message)).then(() => pass(null, message)),
     });
   }
 
