@@ -38,6 +38,8 @@ export class Recorder {
   readonly #order = new Lock();
   #pressed: Hit | undefined;
   #lastClick = -Infinity;
+  /** The reading that the next press of a button has waited for. It cannot hold any effect of that press. */
+  #beforePress: Inspection | undefined;
   #lastReady: { place: string; time: number } | undefined;
   #typing: Typing | undefined;
   /** Where the person acted last. */
@@ -57,15 +59,19 @@ export class Recorder {
   async ready(place?: string): Promise<void> {
     if (place === undefined) return this.#inOrder(async () => void (this.#typing ?? (await this.#readings.fresh())));
     const isSecond = place === this.#lastReady?.place && performance.now() - this.#lastReady.time < doubleClickMs;
-    if (!isSecond) await this.#inOrder(async () => void (await this.#readings.fresh()));
+    if (!isSecond) await this.#inOrder(async () => void (this.#beforePress = await this.#readings.fresh()));
     this.#lastReady = { place, time: performance.now() };
   }
 
   /** Call as the input happens. */
   take(input: Promise<Seen | undefined>): void {
-    const [moment, time] = [this.#readings.now, performance.now()];
+    const [moment, time, before] = [this.#readings.now, performance.now(), this.#beforePress];
     void this.#inOrder(async () => {
       const seen = await input;
+      if (before && seen && 'button' in seen && seen.down) {
+        if (this.#beforePress === before) this.#beforePress = undefined;
+        return this.#button(seen, { before, during: Promise.resolve(before) }, time);
+      }
       if (seen) await ('button' in seen ? this.#button(seen, moment, time) : this.#key(seen, moment));
     });
   }
@@ -100,7 +106,10 @@ export class Recorder {
     const [late, early] = hits;
     const overtaken =
       early?.node && late?.window.id !== early.window.id && !late?.inspection.scene.find(early.window.id);
-    return overtaken ? early : (hits.find(({ node }) => node) ?? late);
+    // It may also hold the click's effect, such as a box that is now checked.
+    return overtaken || (early?.node && early.node.ref === late?.node?.ref)
+      ? early
+      : (hits.find(({ node }) => node) ?? late);
   }
 
   async #locator({ inspection }: Pick<Hit, 'inspection'>, node: AxNode): Promise<string> {

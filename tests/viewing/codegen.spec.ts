@@ -22,12 +22,13 @@ const test = base.extend({
         desktop.launch(command, { args, cwd: desktop.home }),
         openLive(page, codegen),
       ]);
-      async function pointAt(locator) {
+      async function pointAt(locator, looks = true) {
         await locator.hover();
         const box = await locator.boundingBox();
         await page.mouse.move(
           ...(await toPage({ x: box.x + Math.floor(box.width / 2), y: box.y + Math.floor(box.height / 2) })),
         );
+        if (!looks) return;
         const unlike = async () => {
           const { data, width, height } = decode(await locator.screenshot());
           const seen = await page
@@ -47,8 +48,8 @@ const test = base.extend({
       return {
         app,
         pointAt,
-        async click(locator) {
-          await pointAt(locator);
+        async click(locator, looks) {
+          await pointAt(locator, looks);
           await Promise.all([press(), locator.click()]);
         },
         type: (text) => Promise.all([page.keyboard.type(text), app.keyboard.type(text)]),
@@ -134,7 +135,9 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
 
 test('a sum in a real calculator is recorded press by press', { tag: '@full' }, async ({ record }) => {
   const person = await record(['gnome-calculator']);
-  for (const name of '112×(3+4)=') await person.click(person.app.getByRole('button', { name, exact: true }));
+  // The keys never move, and all but the digits have a tooltip, which only the live picture shows.
+  for (const name of '112×(3+4)=')
+    await person.click(person.app.getByRole('button', { name, exact: true }), /\d/.test(name));
   await person.assert('value', person.app.getByRole('textbox').first());
   expect((await person.finish()).at(-1)).toContain("toHaveValue('784')");
 });
