@@ -9,6 +9,8 @@ import type { ElementTarget } from './targets';
 
 /** How long a pane that has read its notches may take to show other rows. After that it is taken to be at its end. */
 const moveMs = 600;
+/** The same after a long jump, where a wrong guess costs paging through the whole list. */
+const jumpMs = 3000;
 /** Toolkits take notches one by one, so they go in bursts that the app has read before the next. */
 const burst = 200;
 const notchPixels = 60;
@@ -75,7 +77,7 @@ export class ListHunt {
     // The stride doubles until it has overshot or met an end, and halves from then on.
     for (let [stride, growing] = [8, true]; !done() && stride >= 1 && !this.deadline.expired;) {
       const direction = way();
-      const moved = await this.#turn(direction * stride);
+      const moved = await this.#turn(direction * stride, stride > 8 ? jumpMs : moveMs);
       if (!moved) break;
       growing &&= way() === direction && stride < mostNotches;
       stride = growing ? stride * 2 : stride >> 1;
@@ -98,7 +100,7 @@ export class ListHunt {
   }
 
   /** Gives whether the pane moved. */
-  async #turn(notches: number): Promise<boolean> {
+  async #turn(notches: number, patienceMs = moveMs): Promise<boolean> {
     const { call, pane } = this;
     const { bar, place: start } = this.#view;
     if (bar?.value) {
@@ -111,7 +113,7 @@ export class ListHunt {
     }
     await call.catchUp(pane.app);
     // It has arrived when it has moved and then stayed.
-    await call.readBack(moveMs, async () => {
+    await call.readBack(patienceMs, async () => {
       const before = this.#view.place;
       this.#view = await this.#read();
       return (this.#view.place !== start && this.#view.place === before) || undefined;

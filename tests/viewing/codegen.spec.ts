@@ -68,6 +68,8 @@ const test = base.extend({
         async finish(env) {
           await page.getByRole('button', { name: 'Finish' }).click();
           expect(await codegen.done).toMatchObject({ code: 0 });
+          // What the person saved must not be in the replay's way.
+          rmSync(inner.path('zz.txt'), { force: true });
           const code = inner.read('made.spec.ts');
           const { tests, output } = await inner.run({}, { env });
           expect(
@@ -109,7 +111,8 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
       const save = app.window({ title: 'Save As' }).getByRole('button', { name: 'Save' });
       await person.pointAt(app.window({ title: 'Save As' }).getByRole('button', { name: 'Cancel' }));
       await person.press('Control+a');
-      await person.type('~/note.txt');
+      // No file's name starts so. A list of completions would take the next click.
+      await person.type('zz.txt');
       await person.click(save);
       await person.assert('value', named('textbox', 'Name'));
       await person.assert('value', named('checkbox', 'Subscribe'));
@@ -124,7 +127,7 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
         expect.stringMatching(/'Choice'.*\.selectOption\('Option 3'\)$/),
         "app.menu('File', 'More', 'Deep item')",
         "app.menu('File', 'Save As…')",
-        "app.chooseFile(desktop.home + '/note.txt')",
+        expect.stringMatching(/^app\.chooseFile\(.*\/zz\.txt'\)$/),
         String.raw`expect(app.getByRole('textbox', { name: 'Name' })).toHaveValue('O\'Hara <b>"x"\\')`,
         "expect(app.getByRole('checkbox', { name: 'Subscribe' })).toBeChecked()",
         "expect(app.getByRole('button', { name: 'Insert' })).toBeVisible()",
@@ -143,7 +146,7 @@ test('a sum in a real calculator is recorded press by press', { tag: '@full' }, 
 });
 
 for (const editor of ['mousepad', 'featherpad']) {
-  test(`typing, a dialog and saving in ${editor} are recorded`, { tag: '@full' }, async ({ record, inner }) => {
+  test(`typing, a dialog and saving in ${editor} are recorded`, { tag: '@full' }, async ({ record }) => {
     const person = await record([editor]);
     const { app } = person;
     await person.click(app.getByRole('textbox').first());
@@ -163,17 +166,17 @@ for (const editor of ['mousepad', 'featherpad']) {
     await person.click(app.getByRole('menuitem', { name: 'Save As' }).first());
     await person.pointAt(app.getByRole('button', { name: 'Cancel' }));
     await person.press('Control+a');
-    await person.type('made.txt');
+    await person.type('zz.txt');
     await person.click(app.getByRole('dialog').getByRole('button', { name: 'Save' }));
     await person.assert('value', app.getByRole('textbox').first());
-    rmSync(inner.path('made.txt'), { force: true });
+
     expect(await person.finish()).toEqual([
       expect.stringContaining(String.raw`.fill('one two\nthree')`),
       "app.menu('Help', 'About')",
       "app.keyboard.press('Escape')",
       expect.stringMatching(/About.*toBeHidden/),
       expect.stringContaining("app.menu('File', 'Save As"),
-      expect.stringMatching(/^app\.chooseFile\(.*\/made\.txt'\)$/),
+      expect.stringMatching(/^app\.chooseFile\(.*\/zz\.txt'\)$/),
       expect.stringContaining('toHaveValue'),
     ]);
   });
