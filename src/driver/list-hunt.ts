@@ -15,6 +15,7 @@ const jumpMs = 3000;
 const burst = 200;
 const notchPixels = 60;
 const mostNotches = 2 ** 14;
+const mostStarts = 5;
 const natural = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
 
 /** The named things inside a pane, in order. */
@@ -75,14 +76,23 @@ export class ListHunt {
       return natural.compare(wanted, alike[0] ?? this.#view.names[0] ?? '') < 0 ? -1 : 1;
     };
     // The stride doubles until it has overshot or met an end, and halves from then on.
-    for (let [stride, growing] = [8, true]; !done() && stride >= 1 && !this.deadline.expired;) {
+    for (let [stride, growing, starts] = [8, true, 1]; !done() && stride >= 1 && !this.deadline.expired;) {
       const direction = way();
       const moved = await this.#turn(direction * stride, stride > 8 ? jumpMs : moveMs);
       if (!moved) break;
       growing &&= way() === direction && stride < mostNotches;
       stride = growing ? stride * 2 : stride >> 1;
+      // A busy page reports a jump late, and the halving then closes in on a wrong place.
+      if (stride < 1 && this.#liesBeyond(wanted) && starts++ < mostStarts) [stride, growing] = [8, true];
     }
     return done();
+  }
+
+  /** Whether the rows in view are in order, and all on one side of the wanted one. */
+  #liesBeyond(wanted: string): boolean {
+    const { names } = this.#view;
+    const inOrder = names.every((name, index) => index === 0 || natural.compare(names[index - 1]!, name) <= 0);
+    return inOrder && new Set(names.map((name) => Math.sign(natural.compare(wanted, name)))).size === 1;
   }
 
   async #pageThrough(done: () => boolean): Promise<boolean> {
@@ -118,6 +128,13 @@ export class ListHunt {
       this.#view = await this.#read();
       return (this.#view.place !== start && this.#view.place === before) || undefined;
     });
+    // A page reports a glide in steps, so a match may be one that it is only passing.
+    for (let gliding = !bar?.value; gliding && this.#view.matched && !this.deadline.expired;) {
+      const { place } = this.#view;
+      const hasMoved = async (): Promise<true | undefined> =>
+        (this.#view = await this.#read()).place !== place || undefined;
+      gliding = (await call.readBack(moveMs, hasMoved)) === true;
+    }
     return this.#view.place !== start;
   }
 
