@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Changes } from '../contract/changes';
 import { Progress, sharedAbort } from '../contract/progress';
+import { isRefusal, type RefusalCode } from '../contract/refusal';
 import type { Secrets } from '../contract/secrets';
 import type { Session } from '../driver/session';
 
@@ -13,6 +14,14 @@ export interface Origin {
 
 /** Wraps each call of the public API, as a test runner's step does. */
 export type Instrument = <T>(title: string, origin: Origin, body: () => Promise<T>) => Promise<T>;
+
+const outOfOrder: unknown[] = [
+  'desktop_unavailable',
+  'accessibility_unavailable',
+  'app_not_responding',
+  'outcome_unknown',
+  'internal_error',
+] satisfies RefusalCode[];
 
 const ownRoot = __dirname.replace(/src.locators$/, '');
 
@@ -27,6 +36,8 @@ export class Context {
   pause = async (): Promise<void> => {};
   /** Runs before each call of the API. */
   onUse = (): void => {};
+  /** The test has been told that something is out of order. A refusal that a wait got over does not count. */
+  warned = false;
   readonly #running = new Set<Promise<unknown>>();
   #stop = sharedAbort();
   #interrupting: Promise<void> = Promise.resolve();
@@ -38,6 +49,11 @@ export class Context {
 
   progress(timeout = this.actionTimeout): Progress {
     return new Progress(timeout === 0 ? Infinity : timeout, this.#stop.signal);
+  }
+
+  /** Call with the code of each refusal that the test gets to see. */
+  tell(code: unknown): void {
+    this.warned ||= outOfOrder.includes(code);
   }
 
   /** Runs a call of the public API as a step at the caller's line. Its errors point there too, and hold no secret. */
@@ -52,6 +68,7 @@ export class Context {
     return this.instrument(this.secrets.redact(title), origin, () =>
       inStep().catch((error: unknown) => {
         if (!(error instanceof Error)) throw error;
+        if (isRefusal(error)) this.tell(error.code);
         error.message = this.secrets.redact(error.message);
         error.stack = [`${error.name}: ${error.message}`, ...origin.frames].join('\n');
         throw error;

@@ -24,6 +24,10 @@ export function typedDriver(context: Context): Driver {
     return [name, name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())].map((alias) => [alias, method]);
   });
   const call = (tool: string, args?: unknown): Promise<ToolResult> =>
-    context.step(`driver.${tool}`, () => context.session.call(tool, args, { direct: true }));
+    context.step(`driver.${tool}`, async () => {
+      const result = await context.session.call(tool, args, { direct: true });
+      context.tell(result.structuredContent.code);
+      return result;
+    });
   return { ...Object.fromEntries(methods), call } as Driver;
 }

@@ -78,6 +78,12 @@ export class Wait {
 
   /** Tries until `attempt` gives something. Gives `undefined` on failure, and `ending` then says why. */
   async until<T>(attempt: () => Promise<T | undefined>): Promise<T | undefined> {
+    const result = await this.#keepTrying(attempt);
+    if (result === undefined) this.#context.tell(this.refusal?.code);
+    return result;
+  }
+
+  async #keepTrying<T>(attempt: () => Promise<T | undefined>): Promise<T | undefined> {
     try {
       return await this.#context.changes.until(this.#progress, async () => {
         const before = this.refusal;

@@ -3,7 +3,6 @@ import type { TestInfo, WorkerInfo } from '@playwright/test';
 import type { StartDesktop } from '../contract/desktop';
 import { nameOfDriver } from '../contract/driver-choice';
 import { formatVersion, type OwnedProcesses } from '../contract/evidence';
-import type { CallRecord } from '../contract/listener';
 import { isRefusal, messageOf } from '../contract/refusal';
 import { annotations } from '../contract/run';
 import { Undo } from '../contract/undo';
@@ -16,14 +15,6 @@ import { Rig } from './rig';
 import { TestEvidence } from './test-evidence';
 
 export { Spares } from '../desktop/spares';
-
-const outOfOrder: unknown[] = [
-  'desktop_unavailable',
-  'accessibility_unavailable',
-  'app_not_responding',
-  'outcome_unknown',
-  'internal_error',
-];
 
 /** A `beforeAll` or `afterAll` hook shares the output folder of a test. */
 const hookFolders = new WeakMap<TestInfo, number>();
@@ -59,8 +50,6 @@ export async function stopForWorker(rig: Rig): Promise<void> {
 export class Attempt {
   readonly #closing = new Undo();
   readonly #rigs = new Set<Rig>();
-  /** Those on which a call has answered that something is out of order. */
-  readonly #told = new Set<Rig>();
 
   constructor(
     readonly info: TestInfo,
@@ -118,7 +107,7 @@ export class Attempt {
 
   async #finish(rig: Rig, evidence: TestEvidence, closing: Undo, processes: () => OwnedProcesses): Promise<void> {
     // A pass on a desktop that broke unnoticed proves nothing. A test that was told, and passed, meant it.
-    const meant = this.#told.has(rig) && this.info.status === this.info.expectedStatus;
+    const meant = rig.context.warned && this.info.status === this.info.expectedStatus;
     const broken = meant ? undefined : rig.host.examine();
     const failures: unknown[] = broken
       ? [new Error(`The desktop broke: ${broken}. See desktop.log in the test's output.`)]
@@ -137,9 +126,7 @@ export class Attempt {
   #keepEvidence(rig: Rig): TestEvidence {
     const { info } = this;
     this.#rigs.add(rig);
-    const afterCall = ({ structuredContent: { code, degraded } }: CallRecord): unknown =>
-      (degraded || outOfOrder.includes(code)) && this.#told.add(rig);
-    this.#closing.add(rig.session.listen({ afterCall }));
+    rig.context.warned = false;
     if (!this.isTest) hookFolders.set(info, (hookFolders.get(info) ?? 0) + 1);
     const name = !this.isTest
       ? `hook-${hookFolders.get(info)}`

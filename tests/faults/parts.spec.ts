@@ -18,9 +18,12 @@ const parts = {
   daemon: ['main.js serve', /daemon/, { driver: 'mcp' }],
 };
 
-const source = (pattern, signal, guarded) => `
+const helpers = `
 const { launchFixture } = require(${JSON.stringify(join(checkout, 'dist/src/runner/cells/fixture-apps'))});
 const { commandOf, descendantsOf } = require(${JSON.stringify(join(__dirname, 'support'))});
+const pidOf = (pattern) => descendantsOf(process.pid).find((each) => pattern.test(commandOf(each)));`;
+
+const source = (pattern, signal, guarded) => `${helpers}
 async function journey(desktop, sentinel, meanwhile) {
   const app = await launchFixture(desktop, 'gtk3');
   const work = async () => {
@@ -32,8 +35,7 @@ async function journey(desktop, sentinel, meanwhile) {
   await (${guarded} ? sentinel.guard(work) : work());
 }
 test('is hit', ({ desktop, sentinel }) => journey(desktop, sentinel, () => {
-  const [pid] = descendantsOf(process.pid).filter((each) => new RegExp(${JSON.stringify(pattern)}).test(commandOf(each)));
-  process.kill(pid, '${signal}');
+  process.kill(pidOf(new RegExp(${JSON.stringify(pattern)})), '${signal}');
   console.log('hit');
 }));
 test('is next', ({ desktop, sentinel }) => journey(desktop, sentinel));`;
@@ -67,3 +69,22 @@ for (const [part, [pattern, name, use]] of Object.entries(parts)) {
     );
   }
 }
+
+test('a refusal that a locator got over does not excuse a desktop that broke later', { tag: '@full' }, async ({ inner }) => {
+  const { tests } = await inner.run(`${helpers}
+    test('is hit unawares', async ({ desktop }) => {
+      const app = await launchFixture(desktop, 'gtk3');
+      const { session } = desktop.context;
+      const { run } = session;
+      session.run = (tool, args) => {
+        session.run = run;
+        process.kill(app.pid, 'SIGSTOP');
+        return session.run(tool, { ...args, timeout_ms: 50 }).finally(() => process.kill(app.pid, 'SIGCONT'));
+      };
+      await app.getByRole('button', { name: 'Click target' }).waitFor();
+      process.kill(pidOf(/^openbox/), 'SIGSTOP');
+    });`);
+  const { path } = tests[0].attachments.find((each) => each.name === 'tool-calls.jsonl');
+  expect(readFileSync(path, 'utf8')).toContain('app_not_responding');
+  expect(tests[0].error).toMatch(/The desktop broke: .*openbox/);
+});
