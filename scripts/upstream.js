@@ -7,13 +7,12 @@ const path = require('node:path');
 const { stripVTControlCharacters } = require('node:util');
 const { root, runTool } = require('./run.js');
 const { setUp } = require('./set-up.js');
+const { specsOf } = require('./tally.js');
 
 const report = path.join(root, 'artifacts/upstream.json');
 const given = process.argv.slice(2);
 const drivers = given.filter((_, index) => given[index - 1] === '--driver');
 const args = given.filter((word, index) => word !== '--driver' && given[index - 1] !== '--driver');
-
-const specsOf = ({ suites = [], specs = [] }) => [...specs, ...suites.flatMap(specsOf)];
 
 /** What is wrong with a result, if anything is. */
 function problemOf({ projectName, results: [result] }) {

@@ -15,7 +15,7 @@ export async function obstacleAt(node: Node, point: Point, apps: Apps, progress:
   const { hitTest, hitTestLagMs } = node.app.traits;
   const at = node.toNative(point, node.app.traits.pageInPixels ? 1 : node.scale);
   const asked = `${at.x},${at.y}`;
-  if (hitTestLagMs && node.app.lastHitTest !== asked) {
+  if (hitTestLagMs && pageOf(node) && node.app.lastHitTest !== asked) {
     node.app.lastHitTest = asked;
     await askApp(node, at, apps, progress);
     // The first asking only starts the real test, which the page runs at its next frame. No event marks its end.
@@ -27,13 +27,19 @@ export async function obstacleAt(node: Node, point: Point, apps: Apps, progress:
   return obstacle;
 }
 
+/** The page that is asked what lies over a node. The browser itself draws its own controls, and a page's popups. */
+function pageOf(node: Node): Node | undefined {
+  const { app, surface } = node;
+  if (!app.traits.web || surface?.kind === 'popup') return undefined;
+  return [node, ...node.containers].findLast((each) => each.app === app && each.nativeRole === 'document web');
+}
+
 async function askApp(node: Node, { x, y }: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
   const { app } = node;
   const containers = node.containers.filter((container) => container.app === app);
   // Popups that a page opens are drawn by the browser, which finds nothing in them. Nothing can cover their items.
   if (app.traits.web && node.surface?.kind === 'popup') return undefined;
-  const start =
-    (app.traits.web && containers.findLast(({ nativeRole }) => nativeRole === 'document web')) || containers.at(-1);
+  const start = pageOf(node) ?? containers.at(-1);
   if (!start) return undefined;
 
   let hit = start.path;

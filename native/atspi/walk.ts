@@ -1,4 +1,5 @@
 import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
+import { groupBy } from '../../src/contract/groups';
 import type { Progress } from '../../src/contract/progress';
 import { type App, orNothing } from './app';
 import type { Apps } from './apps';
@@ -50,14 +51,10 @@ export class Walk {
       .catch(orNothing);
     // Old bridges answer in another layout, with a list of children in place of the index.
     const items = answer?.filter((item) => typeof item[3] === 'number') ?? [];
-    const bulk: Bulk = { items: new Map(), byParent: new Map() };
-    for (const item of items) {
-      bulk.items.set(item[0][1], item);
-      const siblings = bulk.byParent.get(item[2][1]);
-      if (siblings) siblings.push(item);
-      else bulk.byParent.set(item[2][1], [item]);
-    }
-    this.#bulk.set(app, bulk);
+    this.#bulk.set(app, {
+      items: new Map(items.map((item) => [item[0][1], item])),
+      byParent: groupBy(items, (item) => item[2][1]),
+    });
   }
 
   /** In place of the bulk answer, follows only the ways to these nodes, and reads all below them. */

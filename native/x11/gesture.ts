@@ -7,6 +7,7 @@ import type { Undo } from '../../src/contract/undo';
 import type { XConnection } from './connection';
 import type { KeyboardLayout } from './keyboard-layout';
 import { type Keymap, keysymOf, ModifierMask, type Stroke } from './keymap';
+import { grabServer, ungrabServer } from './requests';
 import type { KeyboardState, Seat } from './seat';
 
 const buttonNumbers: Record<Button, number> = { left: 1, middle: 2, right: 3 };
@@ -23,6 +24,8 @@ export interface GestureParts {
   reader: () => Promise<WindowInfo | undefined>;
   /** Runs before the first key goes down. */
   beforeKeys: () => Promise<void>;
+  /** Nobody minds if the server serves this client alone for a moment. */
+  mayGrab?: boolean;
   undo: Undo;
 }
 
@@ -107,6 +110,15 @@ export class X11Gesture implements Gesture {
 
   flush(): Promise<void> {
     return this.#seat.flush();
+  }
+
+  get pinFocus(): Gesture['pinFocus'] {
+    const { x, mirror } = this.#seat;
+    if (!this.#parts.mayGrab || mirror) return undefined;
+    return () => {
+      x.send(grabServer);
+      return () => x.send(ungrabServer);
+    };
   }
 
   finish(): Promise<void> {

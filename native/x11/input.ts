@@ -117,7 +117,8 @@ export class X11Input implements InputBackend {
       await this.#readySecondKeyboard(second, window, state);
       seat.mirror = second.seat;
     };
-    return new X11Gesture({ seat, state, undo, reader, beforeKeys, layout: this.#layout, keyboards: this.#keyboards });
+    const shared = { layout: this.#layout, keyboards: this.#keyboards };
+    return new X11Gesture({ seat, state, undo, reader, beforeKeys, mayGrab: !this.#host.guestWith, ...shared });
   }
 
   /** A person's keyboard has been the master's last device, and ours is to act with the same locks and group. */

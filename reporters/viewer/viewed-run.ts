@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { treeRecord } from '../../src/contract/evidence';
 import { runFiles } from '../../src/contract/run';
 import { readRecords } from '../../src/evidence/records';
@@ -7,6 +7,9 @@ import { type Case, type EnvironmentNote, type Result, RunDirectory } from '../.
 import { attemptData, withLocators } from './attempt-data';
 import { attemptScript, runScript, scriptOf, viewerFolder } from './data';
 import { style } from './style';
+
+/** The modules outside its own folder that the page imports. */
+const sharedWithPage = ['data.js', '../../src/contract/geometry.js', '../../src/contract/groups.js'];
 
 /** A run's directory with its viewer. That grows with the run, so one that was killed opens too. */
 export class ViewedRun extends RunDirectory {
@@ -61,12 +64,12 @@ export class ViewedRun extends RunDirectory {
 
 /** The page holds no text of the run: all of that comes as data, and is shown as text. */
 function page(): string {
-  const sources = [...readdirSync(join(__dirname, 'page')).map((name) => `page/${name}`), 'data.js'].filter((name) =>
-    name.endsWith('.js'),
+  const sources = [...readdirSync(join(__dirname, 'page')).map((name) => `page/${name}`), ...sharedWithPage].filter(
+    (name) => name.endsWith('.js'),
   );
   const modules = sources.map(
     (name) =>
-      `${JSON.stringify(name.replace(/^page\/|\.js$/g, ''))}(exports, require) {\n${readFileSync(join(__dirname, name), 'utf8')}}`,
+      `${JSON.stringify(basename(name, '.js'))}(exports, require) {\n${readFileSync(join(__dirname, name), 'utf8')}}`,
   );
   return `<!doctype html>
 <html lang="en">

@@ -4,15 +4,13 @@ import { contains, type Point } from '../contract/geometry';
 import { isCharacter } from '../contract/keys';
 import { Lock } from '../contract/lock';
 import { messageOf } from '../contract/refusal';
-import { textRoles } from '../contract/roles';
 import type { Inspection } from '../driver/inspection';
 import { isTopLevel } from '../driver/scene';
-import { kindOf } from '../driver/tools/file-dialog';
 import { isItem } from '../driver/tools/menu';
 import { describeSelector, quote } from '../locators/describe';
 import { assertionOn, type Check } from './assertions';
 import { controlOf, optionAt, recordMenuItem } from './clicks';
-import { chosenPath } from './file-choice';
+import { Dialogs } from './dialogs';
 import type { Moment, Readings } from './readings';
 import type { Script } from './script';
 import { Typing } from './typing';
@@ -35,6 +33,7 @@ export class Recorder {
   readonly #script: Script;
   readonly #readings: Readings;
   readonly #onChange: (problem?: string) => void;
+  readonly #dialogs: Dialogs;
   readonly #order = new Lock();
   #pressed: Hit | undefined;
   #lastClick = -Infinity;
@@ -42,16 +41,13 @@ export class Recorder {
   #beforePress: Inspection | undefined;
   #lastReady: { place: string; time: number } | undefined;
   #typing: Typing | undefined;
-  /** Where the person acted last. */
-  #window: WindowInfo | undefined;
   /** The field that was clicked last. A page may report its focus only some time later. */
   #clickedField: AxNode | undefined;
-  /** An open file dialog: where its statements start, and its last look. */
-  #dialog: { id: number; from: number; inspection: Inspection; typed?: string; cancelled?: boolean } | undefined;
 
   constructor(script: Script, readings: Readings, onChange: (problem?: string) => void) {
     this.#script = script;
     this.#readings = readings;
+    this.#dialogs = new Dialogs(script);
     this.#onChange = onChange;
   }
 
@@ -126,7 +122,7 @@ export class Recorder {
       return this.#typing.add(undefined, []);
     await this.#settle(from.inspection, from.window);
     this.#clickedField = control?.states.editable ? control : undefined;
-    if (this.#dialog && control?.role === 'button') this.#dialog.cancelled = /^cancel$/i.test(control.name);
+    if (control?.role === 'button') this.#dialogs.note({ cancelled: /^cancel$/i.test(control.name) });
     const moved = Math.hypot(press.at.x - from.at.x, press.at.y - from.at.y) > dragPixels;
     if (control?.role === 'slider') {
       const value = (await this.#readings.fresh()).nodes.find(({ ref }) => ref === control.ref)?.value?.now;
@@ -175,7 +171,7 @@ export class Recorder {
       /^(generic|canvas|img|document)$/.test(role) &&
       control.bounds &&
       `position: { x: ${hit.at.x - control.bounds.x}, y: ${hit.at.y - control.bounds.y} }`;
-    const opens = options ? 'click' : role === 'combobox' ? 'combobox' : textRoles.has(role) ? 'field' : 'click';
+    const opens = role === 'combobox' && !options ? 'combobox' : 'click';
     script.add({
       code: `${locator}.click(${position ? `{ ${[...given, position].join(', ')} }` : options})`,
       ref,
@@ -184,7 +180,7 @@ export class Recorder {
   }
 
   /** Of the window manager's buttons, only closing is a step of a test. */
-  async #clickOnFrame(hit: Hit): Promise<void> {
+  #clickOnFrame(hit: Hit): void {
     const closeButton = 24;
     const { frame } = hit.window;
     if (hit.at.x > frame.x + frame.width - closeButton && hit.at.y < hit.window.bounds.y)
@@ -244,7 +240,7 @@ export class Recorder {
     this.#clickedField = undefined;
     if (key === undefined)
       throw new Error('A key that is not in the keyboard layout went to no field, and was not recorded.');
-    if (this.#dialog) this.#dialog.cancelled = key === 'Escape';
+    this.#dialogs.note({ cancelled: key === 'Escape' });
     if (key === 'Escape' && script.last?.path && moment.before.scene.windows.some(({ kind }) => kind === 'popup'))
       return void script.statements.pop();
     const [, typed] = /^app\.keyboard\.type\((.*)'\)$/.exec(script.last?.code ?? '') ?? [];
@@ -266,11 +262,9 @@ export class Recorder {
       : fieldIn(inspection);
   }
 
-  /** Ends the typing, and follows file dialogs. `window` is where the person acts next, if they do. */
+  /** Ends the typing, and follows dialogs. `window` is where the person acts next, if they do. */
   async #settle(now: Inspection, window?: WindowInfo): Promise<void> {
-    const left = this.#window;
-    this.#window = window && now.scene.find(window.id) && now.scene.topLevelOf(window);
-    const [script, typing, dialog] = [this.#script, this.#typing, this.#dialog];
+    const [script, typing] = [this.#script, this.#typing];
     this.#typing = undefined;
     if (typing) {
       const { field, inspection } = typing;
@@ -278,22 +272,8 @@ export class Recorder {
       const value = field.password ? script.password(field.ref, field.name) : script.text(text);
       if (script.last?.ref === field.ref) script.statements.pop();
       script.add({ code: `${await this.#locator({ inspection }, field)}.fill(${value})`, ref: field.ref });
-      if (dialog) dialog.typed = text;
+      this.#dialogs.note({ typed: text });
     }
-    const contentsOf = ({ nodes, scene }: Inspection, id: number): AxNode[] =>
-      nodes.filter(({ surface }) => surface && scene.topLevelOf(surface).id === id);
-    const stillThere = dialog && (window?.id === dialog.id || now.scene.find(dialog.id));
-    if (dialog && stillThere) return void (now.scene.find(dialog.id) && (dialog.inspection = now));
-    const path =
-      dialog && !dialog.cancelled
-        ? chosenPath(dialog.inspection, contentsOf(dialog.inspection, dialog.id), dialog.typed, script.home)
-        : undefined;
-    if (path !== undefined)
-      script.statements.splice(dialog!.from, Infinity, { code: `app.chooseFile(${script.text(path)})` });
-    // Until a dialog has gone, a locator of the next step may find something in it too.
-    if (path === undefined && left?.kind === 'dialog' && window?.id !== left.id && !now.scene.find(left.id))
-      script.add({ code: `expect(app.window({ title: ${quote(left.title)}, exact: true })).toBeHidden()` });
-    const isChooser = window?.kind === 'dialog' && kindOf(contentsOf(now, window.id));
-    this.#dialog = isChooser ? { id: window.id, from: script.statements.length, inspection: now } : undefined;
+    this.#dialogs.follow(now, window);
   }
 }

@@ -8,7 +8,7 @@ export interface Statement {
   /** The element that it acts on. */
   ref?: string;
   /** What a later step may take it into. */
-  opens?: 'field' | 'combobox' | 'click';
+  opens?: 'combobox' | 'click';
   /** For a trip through menus, its labels so far. */
   path?: string[];
 }

@@ -89,6 +89,11 @@ export interface Gesture {
   prepare(keys: string[], progress: Progress): Promise<number>;
   key(key: string, down: boolean): void;
   flush(): Promise<void>;
+  /**
+   * Keeps every other program from changing the focus until the result is called. Nothing may be flushed meanwhile.
+   * Absent where that cannot be done, or would hold up a person.
+   */
+  readonly pinFocus?: (() => () => void) | undefined;
   /** Undoes every temporary change. */
   finish(): Promise<void>;
 }

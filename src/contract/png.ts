@@ -1,6 +1,7 @@
 import { promisify } from 'node:util';
-import { constants, crc32, deflate } from 'node:zlib';
+import { constants, crc32, deflate, inflateSync } from 'node:zlib';
 import type { Frame } from './backend';
+import type { Bitmap } from './bitmap';
 import type { Size } from './geometry';
 
 const compress = promisify(deflate);
@@ -18,6 +19,25 @@ export async function encodePng(frame: Frame): Promise<Buffer> {
   const rows = Buffer.alloc(strideOf(frame) * frame.height);
   filterRows(frame, 0, frame.height, rows);
   return assemblePng(frame, dataChunk(await compress(rows, { ...fastest, chunkSize: 256 * 1024 })));
+}
+
+/** Decodes what `encodePng` gave, and nothing else, in a fraction of the time that a decoder of every PNG takes. */
+export function decodeOwnPng(png: Buffer): Bitmap {
+  const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
+  const stride = strideOf({ width, height });
+  const rows = inflateSync(png.subarray(41, 41 + png.readUInt32BE(33)), { chunkSize: stride * height + 64 });
+  const words = new Int32Array(width * height);
+  const opaque = 0xff << 24;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let place = y * stride + 1; place < (y + 1) * stride; place += 3, at++) {
+      const above = y === 0 ? 0 : words[at - width]!;
+      const red = (above + rows[place]!) & 0xff;
+      const green = ((above >> 8) + rows[place + 1]!) & 0xff;
+      const blue = ((above >> 16) + rows[place + 2]!) & 0xff;
+      words[at] = opaque | (blue << 16) | (green << 8) | red;
+    }
+  }
+  return { width, height, data: Buffer.from(words.buffer) };
 }
 
 export function strideOf({ width }: Size): number {

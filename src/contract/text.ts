@@ -2,7 +2,7 @@ const unseen = /[\p{Bidi_Control}\u00ad\u200b\ufeff\ufffc]/gu;
 
 /** Text as it is compared: one normal form, no direction marks, white space collapsed and trimmed. */
 export function normalize(text: string): string {
-  return /^[!-~]*$/.test(text) ? text : text.normalize('NFC').replace(unseen, '').replace(/\s+/g, ' ').trim();
+  return !/[^ -~]|^ | $| {2}/.test(text) ? text : text.normalize('NFC').replace(unseen, '').replace(/\s+/g, ' ').trim();
 }
 
 export function shorten(text: string, most: number): string {

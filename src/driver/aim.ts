@@ -195,7 +195,7 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
   call.element = { ref: node.ref, frame: bounds };
   // What moves is painted whole. Paint at its edge alone is a neighbour's shadow or focus ring.
   const sincePainted = call.backend.windows.sincePainted(surface, middleOf(live.inView ?? bounds));
-  const doubtMs = force ? 0 : call.driver.stillness.doubtMs(node.ref, bounds, sincePainted);
+  const doubtMs = force ? 0 : call.driver.stillness.doubtMs(node.ref, bounds, live.time, sincePainted);
   if (doubtMs > 0) await call.progress.pause(doubtMs);
   const seen = call.backend.changes.count;
   const confirm = async (disturbed: boolean): Promise<void> => {

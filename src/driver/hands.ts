@@ -8,6 +8,14 @@ import { titleOf } from './scene';
 /** Chromium takes presses with one timestamp for one press. */
 const betweenClicksMs = 2;
 
+const longestBurst = 32;
+
+/** The characters up to the first Tab or Enter, after which the app may move the focus. */
+function burstOf(keys: string[]): string[] {
+  const end = keys.findIndex((key) => !isCharacter(key));
+  return end < 0 ? keys : keys.slice(0, end);
+}
+
 /** The only code that makes input events. It keeps count of what went out, and of what is still down. */
 export class Hands {
   events = 0;
@@ -100,16 +108,16 @@ export class Hands {
     };
     for (let rest = keys; rest.length > 0;) {
       const ready = await this.#gesture.prepare(rest, this.#call.progress);
-      for (const key of rest.slice(0, ready)) {
-        if (isCharacter(key)) run += key;
-        else await endRun();
-        if (this.#characters > 0)
-          await (delayMs > 0
-            ? this.wait(delayMs).then(() => this.#checkFocus())
-            : Promise.all([this.wait(), this.#checkFocus()]));
-        this.#key(key, true);
-        this.#key(key, false);
-        this.#characters++;
+      for (let index = 0; index < ready;) {
+        const key = rest[index]!;
+        if (!isCharacter(key)) await endRun();
+        const burst =
+          delayMs > 0 || !this.#gesture.pinFocus
+            ? []
+            : burstOf(rest.slice(index, Math.min(ready, index + longestBurst)));
+        const typed = burst.length > 1 && (await this.#typePinned(burst)) ? burst : [await this.#typeOne(key, delayMs)];
+        run += typed.filter(isCharacter).join('');
+        index += typed.length;
       }
       rest = rest.slice(ready);
     }
@@ -136,6 +144,34 @@ export class Hands {
   release(): void {
     for (const button of this.#buttons) this.button(button, false);
     this.keysUp([...this.#keys]);
+  }
+
+  async #typeOne(key: string, delayMs: number): Promise<string> {
+    if (this.#characters > 0)
+      await (delayMs > 0
+        ? this.wait(delayMs).then(() => this.#checkFocus())
+        : Promise.all([this.wait(), this.#checkFocus()]));
+    this.#tap(key);
+    return key;
+  }
+
+  /** One look at the focus serves many characters while nobody can change it. Gives whether they were typed. */
+  async #typePinned(characters: string[]): Promise<boolean> {
+    if (this.#characters > 0) await this.wait();
+    const unpin = this.#gesture.pinFocus!();
+    try {
+      if (this.#window && (await this.#call.backend.windows.focused()) !== this.#window.id) return false;
+      for (const character of characters) this.#tap(character);
+      return true;
+    } finally {
+      unpin();
+    }
+  }
+
+  #tap(key: string): void {
+    this.#key(key, true);
+    this.#key(key, false);
+    this.#characters++;
   }
 
   #key(key: string, down: boolean): void {

@@ -9,6 +9,8 @@ import { gapIn, readTree, wholeTree } from './trees';
 
 export interface Live extends LiveElement {
   scene: Scene;
+  /** When the app had answered. */
+  time: number;
 }
 
 /** Reads a token's element as it is now, and refuses unless it is still the one that was observed. */
@@ -24,7 +26,7 @@ export async function readLive(call: Call, target: ElementTarget): Promise<Live>
 export async function reread(call: Call, node: AxNode, progress = call.progress): Promise<Live | undefined> {
   const scene = await call.driver.scene();
   const live = await call.accessibility.refresh(node, scene.windows, progress);
-  return live && { ...live, scene };
+  return live && { ...live, scene, time: performance.now() };
 }
 
 /** Views use one object for whichever row is in its place, so the name must agree as well as the identity. */

@@ -139,10 +139,12 @@ export class App extends Finder<Locator> {
     return readOutput(this.#launch.files.stdout);
   }
 
+  /** The same for standard error. */
   stderr(): string {
     return readOutput(this.#launch.files.stderr);
   }
 
+  /** Waits until all its processes have ended, and gives the code or the signal. */
   waitForExit(options: TimeoutOptions = {}): Promise<Exit> {
     const { context } = this.scope;
     return context.step('Wait for exit', () =>

@@ -19,8 +19,11 @@ import { Tray } from './tray';
 import { type Driver, typedDriver } from './typed-driver';
 import { Window, WindowList } from './window';
 
+/** The text on the clipboard of a desktop. */
 export interface Clipboard {
+  /** Gives the text that was copied last. */
   read(): Promise<string>;
+  /** Offers a text for pasting. */
   write(text: string): Promise<void>;
 }
 
@@ -34,9 +37,13 @@ export class Desktop {
   readonly keyboard: Keyboard;
   /** Its coordinates are from the top left corner of the screen. */
   readonly mouse: Mouse;
+  /** The desktop's own. */
   readonly clipboard: Clipboard;
+  /** The items that apps show in a panel. */
   readonly tray: Tray;
+  /** What apps have sent to the notification service. */
   readonly notifications: Notifications;
+  /** The tools, bound to snapshot tokens. */
   readonly driver: Driver;
   readonly #context: Context;
 

@@ -4,7 +4,7 @@ import type { Point } from '../contract/geometry';
 import { validate } from '../contract/validation';
 import type { ToolInput, ToolName } from '../driver/registry';
 import type { Context } from './context';
-import { keyTitle } from './locator';
+import { keyTitle } from './locator-actions';
 import * as schemas from './options';
 import type { ActionOptions, KeyOptions, MouseButtonOptions, MouseClickOptions, MouseMoveOptions } from './options';
 import { Wait } from './wait';
@@ -48,6 +48,7 @@ class Device {
   }
 }
 
+/** Real key events, for an app, a window, or whatever has the focus. */
 export class Keyboard extends Device {
   /** Presses a key or a chord, such as `Enter` or `Control+s`. */
   press(key: string, options?: KeyOptions): Promise<void> {
@@ -75,6 +76,7 @@ export class Keyboard extends Device {
     ]);
   }
 
+  /** Releases a key that `down` pressed. */
   up(key: string, options?: ActionOptions): Promise<void> {
     return this.send('keyboard.up', `Key up ${keyTitle(key)}`, schemas.actionOptions, options, () => [
       ['key_up', { key }],
@@ -86,6 +88,7 @@ export class Keyboard extends Device {
 export class Mouse extends Device {
   #at: Point | undefined;
 
+  /** Moves the pointer, in `steps` even steps. */
   async move(x: number, y: number, options?: MouseMoveOptions): Promise<void> {
     const from = this.#at ?? { x, y };
     await this.send('mouse.move', `Mouse move to (${x}, ${y})`, schemas.mouseMoveOptions, options, ({ steps = 1 }) =>
@@ -97,6 +100,7 @@ export class Mouse extends Device {
     this.#at = { x, y };
   }
 
+  /** Moves the pointer to the point, and clicks. */
   async click(x: number, y: number, options?: MouseClickOptions): Promise<void> {
     await this.send(
       'mouse.click',
@@ -110,6 +114,7 @@ export class Mouse extends Device {
     this.#at = { x, y };
   }
 
+  /** Two clicks that the app counts as a double click. */
   dblclick(x: number, y: number, options?: Omit<MouseClickOptions, 'clickCount'>): Promise<void> {
     return this.click(x, y, { ...options, clickCount: 2 });
   }
@@ -121,6 +126,7 @@ export class Mouse extends Device {
     ]);
   }
 
+  /** Releases a button that `down` pressed. */
   up(options?: MouseButtonOptions): Promise<void> {
     return this.send('mouse.up', 'Mouse up', schemas.mouseButtonOptions, options, ({ button }) => [
       ['mouse_button_up', { button }],

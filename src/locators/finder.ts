@@ -42,6 +42,7 @@ export abstract class Finder<Found> {
     return this.#byText('label', text, options);
   }
 
+  /** Finds a field by the hint that it shows while it is empty. */
   getByPlaceholder(text: string | RegExp, options: TextOptions = {}): Found {
     return this.#byText('placeholder', text, options);
   }

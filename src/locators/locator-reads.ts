@@ -19,7 +19,7 @@ import type { Wait } from './wait';
 /** A read that does not wait for its element still needs a tree that it can trust, and waits this long for one. */
 const trustworthyMs = 5000;
 
-/** The half of a locator that changes nothing. */
+/** The part of a locator that changes nothing. */
 export abstract class LocatorReads<Found> extends Finder<Found> {
   /** @internal */
   constructor(
@@ -50,10 +50,12 @@ export abstract class LocatorReads<Found> extends Finder<Found> {
     return this.#readAll('count', [], 0).then(({ count }) => count);
   }
 
+  /** The `textContent` of each element that matches now. */
   allTextContents(): Promise<string[]> {
     return this.#readAll('allTextContents', ['text'], 100_000).then(({ elements }) => elements.map(textOf));
   }
 
+  /** The same as `allTextContents`. */
   allInnerTexts(): Promise<string[]> {
     return this.allTextContents();
   }
@@ -65,6 +67,7 @@ export abstract class LocatorReads<Found> extends Finder<Found> {
     );
   }
 
+  /** The same as `textContent`. */
   innerText(options?: TimeoutOptions): Promise<string> {
     return this.textContent(options);
   }
@@ -89,22 +92,27 @@ export abstract class LocatorReads<Found> extends Finder<Found> {
     return this.#read('ariaSnapshot', options, ['outline'], ({ outline = '' }) => outline);
   }
 
+  /** Fails for an element that cannot be checked. */
   isChecked(options?: TimeoutOptions): Promise<boolean> {
     return this.#read('isChecked', options, [], isChecked);
   }
 
+  /** Whether it takes input. */
   isEnabled(options?: TimeoutOptions): Promise<boolean> {
     return this.#read('isEnabled', options, [], ({ enabled }) => enabled);
   }
 
+  /** The opposite of `isEnabled`. */
   isDisabled(options?: TimeoutOptions): Promise<boolean> {
     return this.#read('isDisabled', options, [], ({ enabled }) => !enabled);
   }
 
+  /** Whether its text can be changed. */
   isEditable(options?: TimeoutOptions): Promise<boolean> {
     return this.#read('isEditable', options, [], isEditable);
   }
 
+  /** Whether it has the keyboard focus. */
   isFocused(options?: TimeoutOptions): Promise<boolean> {
     return this.#read('isFocused', options, [], ({ focused }) => focused);
   }
@@ -117,6 +125,7 @@ export abstract class LocatorReads<Found> extends Finder<Found> {
     });
   }
 
+  /** The opposite of `isVisible`. */
   isHidden(options?: TimeoutOptions): Promise<boolean> {
     return this.isVisible(options).then((visible) => !visible);
   }

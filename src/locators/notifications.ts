@@ -3,13 +3,13 @@ import { matcherOf, toTextMatch } from '../contract/selector';
 import type { NotificationRecord } from '../contract/shell';
 import { validate } from '../contract/validation';
 import type { Context } from './context';
-import { text, timeoutOptions } from './options';
+import { textArgument, timeoutOptions } from './options';
 import { Wait } from './wait';
 
 const waitOptions = timeoutOptions.extend({
-  title: text.optional(),
-  body: text.optional(),
-  appName: text.optional(),
+  title: textArgument.optional(),
+  body: textArgument.optional(),
+  appName: textArgument.optional(),
   exact: z.boolean().optional(),
 });
 
@@ -55,11 +55,17 @@ export class Notifications {
 
 /** A notification as it was when it was found. */
 export class DesktopNotification {
+  /** The number that the app was given for it. */
   readonly id: number;
+  /** What the app calls itself. */
   readonly appName: string;
+  /** Its summary line. */
   readonly title: string;
+  /** Its text. */
   readonly body: string;
+  /** How urgent the app says that it is. */
   readonly urgency: NotificationRecord['urgency'];
+  /** Its buttons. */
   readonly actions: NotificationRecord['actions'];
   readonly #context: Context;
 
@@ -83,6 +89,7 @@ export class DesktopNotification {
     );
   }
 
+  /** Dismisses it, and tells the app. */
   async close(): Promise<void> {
     await this.#context.step(`Close notification ${JSON.stringify(this.title)}`, () =>
       this.#context.session.run('close_notification', { id: this.id }),

@@ -5,7 +5,7 @@ import { type imageOptions, roleStates, textLanguage } from '../contract/selecto
 
 const point = z.strictObject({ x: z.number(), y: z.number() });
 const duration = z.number().min(0);
-export const text = z.union([z.string(), z.instanceof(RegExp)], 'expected a string or a RegExp');
+export const textArgument = z.union([z.string(), z.instanceof(RegExp)], 'expected a string or a RegExp');
 
 export const timeoutOptions = z.strictObject({
   /** In milliseconds; 0 for none. By default the `actionTimeout` option. */
@@ -87,14 +87,13 @@ export const imageArgument = z.union([z.string(), z.instanceof(Uint8Array)], 'ex
 export const roleName = z.enum(roles);
 export const roleOptions = textOptions.extend({
   /** The accessible name, or a part of it in any case. */
-  name: text.optional(),
+  name: textArgument.optional(),
   ...roleStates,
   /** Also finds what is not laid out, such as the items of a closed menu. */
   includeHidden: z.boolean().optional(),
 });
 
-export const textArgument = text;
-export const windowOptions = textOptions.extend({ title: text.optional() });
+export const windowOptions = textOptions.extend({ title: textArgument.optional() });
 
 export const launchOptions = timeoutOptions.extend({
   args: z.array(z.string()).optional(),

@@ -4,12 +4,12 @@ import { matcherOf, toTextMatch } from '../contract/selector';
 import type { TrayItemRecord, TrayMenuItem } from '../contract/shell';
 import { validate } from '../contract/validation';
 import type { Context } from './context';
-import { text, type TimeoutOptions, timeoutOptions } from './options';
+import { textArgument, type TimeoutOptions, timeoutOptions } from './options';
 import { Fatal, Wait } from './wait';
 
 const itemOptions = z.strictObject({
   /** Its title, tooltip or id, or a part of one. */
-  name: text.optional(),
+  name: textArgument.optional(),
   exact: z.boolean().optional(),
   /** Any process of the app that shows it. */
   pid: z.int().positive().optional(),
@@ -18,6 +18,8 @@ const clickOptions = timeoutOptions.extend({ button: z.enum(['left', 'middle']).
 const waitOptions = timeoutOptions.extend({ state: z.enum(['visible', 'hidden']).default('visible') });
 
 export type TrayItemOptions = z.input<typeof itemOptions>;
+type TrayClickOptions = z.input<typeof clickOptions>;
+type TrayWaitOptions = z.input<typeof waitOptions>;
 
 /** The desktop's tray. Nothing of it is drawn: apps are told of clicks as a panel would tell them. */
 export class Tray {
@@ -41,6 +43,7 @@ export class Tray {
   }
 }
 
+/** An item of the tray. It waits and is strict, as a locator is. */
 export class TrayItem {
   readonly #context: Context;
   readonly #filter: TrayItemOptions;
@@ -55,10 +58,12 @@ export class TrayItem {
     this.#description = `tray item${named}${pid === undefined ? '' : ` of pid ${pid}`}`;
   }
 
+  /** Its name. */
   title(options?: TimeoutOptions): Promise<string> {
     return this.#use('title', 'Read the title of', options, async ({ title }) => title);
   }
 
+  /** The text that a panel shows under the pointer. */
   tooltip(options?: TimeoutOptions): Promise<string> {
     return this.#use('tooltip', 'Read the tooltip of', options, async ({ tooltip }) => tooltip);
   }
@@ -75,7 +80,8 @@ export class TrayItem {
     });
   }
 
-  async click(options: z.input<typeof clickOptions> = {}): Promise<void> {
+  /** Tells the app of a click on the item. */
+  async click(options: TrayClickOptions = {}): Promise<void> {
     const { button, timeout } = validate(clickOptions, options, 'options for click');
     await this.#use('click', 'Click', { timeout }, ({ item_id }, timeout_ms) =>
       this.#context.session.run('activate_tray_item', { item_id, button, timeout_ms }),
@@ -91,7 +97,8 @@ export class TrayItem {
     );
   }
 
-  waitFor(options: z.input<typeof waitOptions> = {}): Promise<void> {
+  /** Waits until a panel would show it, or with the state `hidden` would not. */
+  waitFor(options: TrayWaitOptions = {}): Promise<void> {
     return this.#context.step(`Wait for ${this.#description}`, async () => {
       const { state, timeout } = validate(waitOptions, options, 'options for waitFor');
       const wait = new Wait(this.#context, timeout);

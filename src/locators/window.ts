@@ -37,6 +37,7 @@ const noWindow = Number.MAX_SAFE_INTEGER;
 
 /** A window of an app. Unless it came from `windows()` or an event, it is looked for afresh each time it is used. */
 export class Window extends Finder<Locator> {
+  /** Its keys go to this window. */
   readonly keyboard: Keyboard;
   /** Its coordinates are from the window's top left corner. */
   readonly mouse: Mouse;
@@ -76,6 +77,7 @@ export class Window extends Finder<Locator> {
     return this.scope.description;
   }
 
+  /** The title, once the window is open. */
   title(options?: TimeoutOptions): Promise<string> {
     return this.#run('title', 'Read title of', options, async ({ title }) => title);
   }
@@ -102,6 +104,7 @@ export class Window extends Finder<Locator> {
     });
   }
 
+  /** Its tree, in the YAML of Playwright's ARIA snapshots. */
   ariaSnapshot(options?: TimeoutOptions): Promise<string> {
     return snapshotOf(this.scope, options);
   }
@@ -133,10 +136,12 @@ export class Window extends Finder<Locator> {
     );
   }
 
+  /** Resolves once it is minimised. */
   minimize(): Promise<void> {
     return this.#setState('minimize', 'Minimize', 'minimized');
   }
 
+  /** Resolves once it is maximised. */
   maximize(): Promise<void> {
     return this.#setState('maximize', 'Maximize', 'maximized');
   }

@@ -19,7 +19,7 @@ async function journey(app, count, click) {
   const clicks = () => app.journal.state().clicks ?? 0;
   const [earlier, started] = [clicks(), performance.now()];
   for (let number = 1; number <= count; number++) {
-    await click(`Button ${number}`);
+    await click(`Button ${((number - 1) % 100) + 1}`);
     await until('the click', () => clicks() === earlier + number);
   }
   return { ms: performance.now() - started, clicks: clicks() - earlier };

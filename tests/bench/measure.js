@@ -14,17 +14,20 @@ const busyMs = (pid) => (pid ? parseInt(fs.readFileSync(`/proc/${pid}/schedstat`
 
 /**
  * An operation is `{ id, title, rounds, heavy, goal, setUp(closing) }`. `--quick` leaves out one that is `heavy`.
+ * One that is a `grid` names its contenders "Deskwright, ROW, WAY", and is a column of the table of verbs.
  * `goal` is one of those in goals.js. `setUp` gives `{ contenders, expected, before, check, pid }`:
  * - `contenders` maps names to functions that do the work once; ours start with "Deskwright". One that works in
  *   another process gives `{ ms }`, its own time, with whatever else it has to tell.
  * - `before(name)` runs ahead of each sample, and `check(outcome, name)` after it, both off the clock.
  * - `check` must give `expected`. A contender that fails once gets no figure.
  * - `pid` is the app's, whose own time is then taken too.
+ * - `bare` does our protocol calls and nothing else. Its time is the floor; without it, the app's own is.
  */
-async function measure({ id, title, rounds, goal, setUp }, { quick }) {
+async function measure({ id, title, grid, rounds, goal, setUp }, { quick }) {
   const closing = new Undo();
   try {
     const bench = await setUp(closing);
+    if (bench.bare) bench.contenders.bare = bench.bare;
     const contenders = Object.keys(bench.contenders).map((name) => ({
       name,
       ours: name.startsWith('Deskwright'),
@@ -32,7 +35,7 @@ async function measure({ id, title, rounds, goal, setUp }, { quick }) {
     }));
     // Each round starts with another contender, so that none always follows the same one.
     for (let round = 0; round <= (quick ? Math.ceil(rounds / 5) : rounds); round++) {
-      const first = round % contenders.length;
+      const first = grid ? 0 : round % contenders.length;
       for (const contender of [...contenders.slice(first), ...contenders.slice(0, first)]) {
         if (contender.error) continue;
         await bench.before?.(contender.name);
@@ -43,7 +46,8 @@ async function measure({ id, title, rounds, goal, setUp }, { quick }) {
       }
     }
     const summed = contenders.map(sumUp);
-    return { id, title, contenders: summed, ratio: ratioOf(summed), goal: goal?.(summed, ratioOf(summed)) };
+    if (bench.bare) summed[0].floor = summed.pop().median;
+    return { id, title, grid, contenders: summed, ratio: ratioOf(summed), goal: goal?.(summed, ratioOf(summed)) };
   } finally {
     await closing.run();
   }
@@ -53,7 +57,7 @@ async function sample({ contenders, check, expected, pid }, name) {
   const [busy, started] = [busyMs(pid), performance.now()];
   const outcome = await contenders[name]();
   const [ms, appMs] = [outcome?.ms ?? performance.now() - started, busyMs(pid) - busy];
-  const result = await check(outcome, name);
+  const result = name === 'bare' ? expected : await check(outcome, name);
   if (!isDeepStrictEqual(result, expected))
     throw new Error(`gave ${JSON.stringify(result)}, not ${JSON.stringify(expected)}`);
   return { ms, appMs };

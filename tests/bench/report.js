@@ -1,6 +1,7 @@
 'use strict';
 
 const os = require('node:os');
+const { groupBy } = require('#src/contract/groups');
 
 function machine() {
   const load = os.loadavg()[0].toFixed(1);
@@ -12,7 +13,7 @@ const times = (ratio) => (ratio === undefined ? '' : `${ratio.toFixed(ratio < 10
 const verdict = ({ goal }) => (goal ? `${goal.text}: ${goal.met ? 'met' : 'missed'}` : '');
 
 function plain(report) {
-  const row = (name, cells) => `  ${name.padEnd(26)}${cells.map((cell) => cell.padStart(9)).join('')}`;
+  const row = (name, cells) => `  ${name.padEnd(44)}${cells.map((cell) => cell.padStart(9)).join('')}`;
   const blocks = report.operations.map((operation) => {
     const lines = operation.contenders.map(({ name, error, median, p95, cold, floor }) =>
       error ? `${row(name, ['failed'])}  ${error}` : row(name, [median, p95, cold, floor].map(milliseconds)),
@@ -21,25 +22,48 @@ function plain(report) {
     const ending = [ratio, verdict(operation)].filter(Boolean).map((line) => `  ${line}`);
     return [`${operation.id}: ${operation.title}`, ...lines, ...ending].join('\n');
   });
-  return [`In ms, on ${report.machine}\n${row('', ['median', '95th', 'cold', "app's own"])}`, ...blocks].join('\n\n');
+  return [`In ms, on ${report.machine}\n${row('', ['median', '95th', 'cold', 'floor'])}`, ...blocks].join('\n\n');
+}
+
+const tableOf = (head, rows) => [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+
+/** A row for each verb, a column for each app, and in each cell the medians of the ways to call it. */
+function gridOf(operations) {
+  const verbOf = ({ name }) => name.split(', ')[1];
+  const columns = operations.map(({ contenders }) => groupBy(contenders, verbOf));
+  const rows = [...new Set(columns.toSorted((a, b) => b.size - a.size).flatMap((column) => [...column.keys()]))].map(
+    (verb) => [
+      `\`${verb}\``,
+      ...columns.map(
+        (column) =>
+          column
+            .get(verb)
+            ?.map(({ median }) => median?.toFixed(0) ?? 'failed')
+            .join(' / ') ?? '',
+      ),
+    ],
+  );
+  return operations.length === 0 ? [] : ['', ...tableOf(['Verb', ...operations.map(({ title }) => title)], rows)];
 }
 
 function markdown(report) {
-  const rows = report.operations.map((operation) => {
-    const [own, ...others] = operation.contenders;
-    const figure = ({ name, error, median }) =>
-      `${name.replace(/^Deskwright,?/, '')} ${error ? 'failed' : milliseconds(median)}`.trim();
-    return [
-      operation.title,
-      figure(own),
-      ...[own.p95, own.cold, own.floor].map(milliseconds),
-      others.map(figure).join('; '),
-      times(operation.ratio),
-      verdict(operation),
-    ];
-  });
+  const rows = report.operations
+    .filter(({ grid }) => !grid)
+    .map((operation) => {
+      const [own, ...others] = operation.contenders;
+      const figure = ({ name, error, median }) =>
+        `${name.replace(/^Deskwright,?/, '')} ${error ? 'failed' : milliseconds(median)}`.trim();
+      return [
+        operation.title,
+        figure(own),
+        ...[own.p95, own.cold, own.floor].map(milliseconds),
+        others.map(figure).join('; '),
+        times(operation.ratio),
+        verdict(operation),
+      ];
+    });
   const head = ['Operation', 'Median', '95th', 'Cold', 'Floor', 'Beside it', 'Fastest peer / ours', 'Target'];
-  const table = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  const table = [...tableOf(head, rows), ...gridOf(report.operations.filter(({ grid }) => grid))];
   const failures = report.operations.flatMap(({ id, contenders }) =>
     contenders.flatMap(({ name, error }) =>
       error ? `- ${name} failed in ${id}: \`${error.replace(/[\s`]+/g, ' ').slice(0, 200)}\`` : [],

@@ -62,14 +62,14 @@ async function until(what, holds, withinMs = 20_000) {
 }
 
 /** `peer(name)` gives the function that asks one peer, and `peersDoing(work)` a contender `work(ask)` for each. */
-async function stage(name, closing, options = {}) {
+async function stage(name, closing, options = {}, moreArgs = []) {
   const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000, ...options }));
   closing.add(() => rig.stop());
   const { desktop } = rig;
   const [command, ...args] = APPS[name] ?? fixtureApps[name].command();
-  const app = await desktop.launch(command, { args });
+  const app = await desktop.launch(command, { args: [...args, ...moreArgs] });
   if (args.some((word) => word.startsWith(fixtures)))
-    await until('the journal\'s "ready"', () => app.journal.state().ready);
+    await until('the journal\'s "ready"', () => app.journal.state().ready, DEADLINE_MS);
   const [{ pid, window_id }] = (await desktop.driver.list_windows({})).windows;
   const target = { pid, window_id, bounds: await app.window().bounds() };
   const started = {};

@@ -14,11 +14,14 @@ for (const command of ['gtk3-widget-factory', 'gnome-calculator']) {
         budget_ms: 10_000,
       });
       expect(truncated).toBe(false);
-      return elements.map(({ native_role, label, depth }) => `${depth} ${native_role} ${label}`);
+      // GTK adds the separators of a menu when it is idle, which may be between two readings.
+      return elements
+        .filter(({ role, visible }) => visible || role !== 'separator')
+        .map(({ native_role, label, depth }) => `${depth} ${native_role} ${label}`);
     };
+    const { readBulk } = Walk.prototype;
     const first = await read();
     const bulk = await read();
-    const { readBulk } = Walk.prototype;
     Walk.prototype.readBulk = async () => {};
     const plain = await read().finally(() => (Walk.prototype.readBulk = readBulk));
     expect(plain.length).toBeGreaterThan(90);

@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
 import { Splitter } from '#native/wayland/wire';
@@ -6,6 +7,7 @@ import { parseChord } from '#src/contract/keys';
 import { Refusal } from '#src/contract/refusal';
 import { Journal } from '#src/oracles/journal';
 import { parseTemplate } from '#src/runner/snapshots/aria-template';
+import { LineTransport } from '#src/server/line-transport';
 
 const madeOf = (...pieces) =>
   fc
@@ -106,4 +108,23 @@ test('Wayland messages', () => {
     (data) => new Splitter().take(data),
     ({ message }) => message.startsWith('A Wayland message claims'),
   );
+});
+
+test('MCP lines', () => {
+  const call = '{"jsonrpc":"2.0","id":1,"method":"ping"}\n';
+  const pieces = [call, call, '{"jsonrpc":"2.0"', ',"id":', ',"method":"a"', ',"params":', ',"result":{}', ...json];
+  const read = ([text, cut]) => {
+    const [input, output] = [new PassThrough(), new PassThrough()];
+    const transport = new LineTransport(input, output);
+    const heard = [];
+    Object.assign(transport, { onmessage: (message) => heard.push(message) });
+    void transport.start();
+    const bytes = Buffer.from(`${text}\n${call.replace('1', '"last"')}`);
+    for (const chunk of [bytes.subarray(0, cut), bytes.subarray(cut)]) input.emit('data', chunk);
+    expect(heard.at(-1).id, 'it reads on').toBe('last');
+    const answers = (output.read()?.toString().trimEnd().split('\n') ?? []).map((line) => JSON.parse(line).error.code);
+    if (answers.length > 0) throw Object.assign(new Error('refused'), { answers });
+  };
+  const isTyped = ({ answers }) => answers?.every((code) => code === -32_700 || code === -32_600);
+  fuzz(fc.tuple(madeOf(...pieces), fc.nat(80)), read, isTyped, 1000);
 });

@@ -70,8 +70,11 @@ for (const [part, [pattern, name, use]] of Object.entries(parts)) {
   }
 }
 
-test('a refusal that a locator got over does not excuse a desktop that broke later', { tag: '@full' }, async ({ inner }) => {
-  const { tests } = await inner.run(`${helpers}
+test(
+  'a refusal that a locator got over does not excuse a desktop that broke later',
+  { tag: '@full' },
+  async ({ inner }) => {
+    const { tests } = await inner.run(`${helpers}
     test('is hit unawares', async ({ desktop }) => {
       const app = await launchFixture(desktop, 'gtk3');
       const { session } = desktop.context;
@@ -84,7 +87,8 @@ test('a refusal that a locator got over does not excuse a desktop that broke lat
       await app.getByRole('button', { name: 'Click target' }).waitFor();
       process.kill(pidOf(/^openbox/), 'SIGSTOP');
     });`);
-  const { path } = tests[0].attachments.find((each) => each.name === 'tool-calls.jsonl');
-  expect(readFileSync(path, 'utf8')).toContain('app_not_responding');
-  expect(tests[0].error).toMatch(/The desktop broke: .*openbox/);
-});
+    const { path } = tests[0].attachments.find((each) => each.name === 'tool-calls.jsonl');
+    expect(readFileSync(path, 'utf8')).toContain('app_not_responding');
+    expect(tests[0].error).toMatch(/The desktop broke: .*openbox/);
+  },
+);

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync } from 'node:fs';
 import { expect } from 'deskwright';
 import { directoryIn, reported, withTk } from '../evidence/support';
-import { test } from '../support/inner-run';
+import { cli, test } from '../support/inner-run';
+import { newMark, processesWith } from './support';
 
 const journey = `${withTk}\ntest('presses', async ({ desktop }) => { const app = await launch(desktop); await press(app); await app.window().screenshot(); });`;
 const playwright = [require.resolve('@playwright/test/cli'), 'test'];
@@ -21,19 +22,49 @@ test(
   },
 );
 
+/** Runs the journey in a mount namespace of its own, which the shell command `mounting` sets up. */
+async function runWithMounts(inner, mounting, env) {
+  const within = (command) => ['--mount', 'sh', '-c', `${mounting} && cd "$PWD" && exec "$@"`, '-', ...command];
+  test.skip(spawnSync('unshare', ['--mount', 'true']).status !== 0, 'This user cannot have mounts of their own.');
+  await inner.start(journey, { ...reported(), args: ['--list'] }).done;
+  return inner.exec('unshare', within([process.execPath, ...playwright]), { env });
+}
+
 test('a /dev/shm that is tiny and read-only makes no difference', { tag: '@full' }, async ({ inner }) => {
-  const within = (command) => [
-    '--mount',
-    'sh',
-    '-c',
-    `mount -t tmpfs -o size=4k,ro none /dev/shm && exec "$@"`,
-    '-',
-    ...command,
-  ];
-  test.skip(spawnSync('unshare', within(['true'])).status !== 0, 'This user cannot have mounts of their own.');
-  await inner.start(journey, { args: ['--list'] }).done;
-  const { code, output } = await inner.exec('unshare', within([process.execPath, ...playwright]));
+  const { code, output } = await runWithMounts(inner, 'mount -t tmpfs -o size=4k,ro none /dev/shm');
   expect(code, output).toBe(0);
+});
+
+for (const folder of ['artifacts', 'test-results', 'temporary']) {
+  for (const [state, option, cause] of [
+    ['read-only', 'ro', /read-only/i],
+    ['full', 'nr_inodes=1', /disk is full|no space left/i],
+  ]) {
+    test(
+      `a ${state} disk under the folder ${folder} fails the run, and says so`,
+      { tag: '@full' },
+      async ({ inner }) => {
+        const mark = newMark();
+        for (const name of new Set([folder, 'temporary'])) mkdirSync(inner.path(name));
+        const env = { MARK: mark, TMPDIR: inner.path('temporary'), PWTEST_CACHE_DIR: inner.path('cache') };
+        const { code, output } = await runWithMounts(inner, `mount -t tmpfs -o ${option} none ${folder}`, env);
+        expect([code, output]).toEqual([1, expect.stringMatching(cause)]);
+        expect(output).toContain(inner.path(folder));
+        await expect.poll(() => processesWith(mark)).toEqual([]);
+      },
+    );
+  }
+}
+
+test('another user does not reach the daemon', { tag: '@full' }, async ({ inner }) => {
+  test.skip(process.getuid() !== 0, 'Only root can be another user.');
+  chmodSync(inner.dir, 0o755);
+  const socket = inner.path('driver.sock');
+  const daemon = inner.spawn(process.execPath, [cli, 'serve', '--socket', socket]);
+  await expect.poll(daemon.output, { timeout: 20_000 }).toContain(socket);
+  const code = 'import sys, socket as s; s.socket(s.AF_UNIX).connect(sys.argv[1])';
+  const errorAs = (uid) => spawnSync('/usr/bin/python3', ['-c', code, socket], { uid, gid: uid }).stderr.toString();
+  expect([errorAs(0), errorAs(12_345)]).toEqual(['', expect.stringContaining('Permission denied')]);
 });
 
 for (const desktopKind of ['x11', 'wayland']) {

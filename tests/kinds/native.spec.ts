@@ -153,7 +153,10 @@ test('a window that the person covers again stays covered', async ({ desktop, th
   await drain(app);
   await theirs.start('xlogo', ['-geometry', '1400x1000+0+0']);
   await expect.poll(() => theirs.run('xdotool', 'getactivewindow', 'getwindowname')).toBe('xlogo');
-  await expect(app.keyboard.press('F5')).rejects.toMatchObject({ code: 'window_occluded', sent: false });
+  await expect(app.keyboard.press('F5', { timeout: 500 })).rejects.toMatchObject({
+    code: 'window_occluded',
+    sent: false,
+  });
   await app.getByRole('button', { name: 'OK', exact: true }).invoke();
   await expect(app.journal).toHaveState({ ok_clicks: 1 });
 });

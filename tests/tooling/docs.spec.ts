@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'deskwright';
+import { refusalCodes } from '#src/contract/refusal';
+import { apiPage } from '../../scripts/api-reference.js';
 import { checkout, test } from '../support/inner-run';
 
 const pages = ['README.md', ...readdirSync(join(checkout, 'docs')).map((name) => `docs/${name}`)]
@@ -22,6 +24,17 @@ test('each link in the docs leads to a file and a heading', () => {
     }),
   );
   expect(broken).toEqual([]);
+});
+
+test('the API page is up to date, and each member on it has a doc comment', () => {
+  expect(new Map(pages).get('docs/api.md'), 'Run npm run docs').toBe(apiPage());
+});
+
+test('each error code has a cause and a remedy', () => {
+  const page = new Map(pages).get('docs/troubleshooting.md');
+  expect(
+    refusalCodes.filter((code) => !new RegExp(`^\\|[^|]*\`${code}\`[^|]*(\\| \\S[^|]*){2}\\|$`, 'm').test(page)),
+  ).toEqual([]);
 });
 
 test("the docs' examples compile", { tag: '@full' }, async ({ inner }) => {

@@ -36,4 +36,6 @@ test('the last line of npm test counts whatever failed', () => {
   expect(lastLine({ stats: { expected: 5, unexpected: 2, flaky: 1 } }, false, [])).toBe('5 passed, 3 failed');
   expect(lastLine({ stats: { expected: 5 } }, true, ['format'])).toBe('5 passed, 1 failed');
   expect(lastLine({}, false, [])).toBe('0 passed, 1 failed');
+  const spec = { file: 'a.ts', line: 3, title: 'adds', tests: [{ results: [{ error: { message: 'It is 5' } }] }] };
+  expect(tally({ suites: [{ suites: [{ specs: [spec] }] }] }, false, []).text).toContain('a.ts:3 adds\n    It is 5');
 });

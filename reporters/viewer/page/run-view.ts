@@ -1,3 +1,4 @@
+import { groupBy } from '../../../src/contract/groups';
 import type { Result } from '../../../src/evidence/run/directory';
 import { runScript } from '../data';
 import { h, replace, seconds, themeButton, toggle } from './dom';
@@ -10,12 +11,6 @@ const groupOf = (result: Result): 'failed' | 'passed' | 'skipped' =>
   hasFailed(result) ? 'failed' : result.test_status === 'pass' ? 'passed' : 'skipped';
 const linkTo = (result: Result, ...children: (HTMLElement | string)[]): HTMLElement =>
   h('a', { href: `#${result.case_id}` }, children);
-
-function groupBy(results: Result[], keyOf: (result: Result) => string): Map<string, Result[]> {
-  const groups = new Map<string, Result[]>();
-  for (const result of results) if (!groups.get(keyOf(result))?.push(result)) groups.set(keyOf(result), [result]);
-  return groups;
-}
 
 function list(title: string, results: Result[]): HTMLElement[] {
   const rows = results.map((result) =>

@@ -1,4 +1,4 @@
-import type { Point, Rect } from '../../../src/contract/geometry';
+import { contains, type Point, type Rect } from '../../../src/contract/geometry';
 import type { DesktopData, TreeData } from '../data';
 import { h, seconds } from './dom';
 import { LongList } from './long-list';
@@ -64,14 +64,7 @@ export class TreePane {
   }
 
   pointAt(point: Point | undefined): void {
-    const holds = ({ frame }: TreeNode): boolean =>
-      !!point &&
-      !!frame &&
-      point.x >= frame.x &&
-      point.y >= frame.y &&
-      point.x < frame.x + frame.width &&
-      point.y < frame.y + frame.height;
-    const node = this.#list.items.findLast(holds);
+    const node = this.#list.items.findLast(({ frame }) => point && frame && contains(frame, point));
     if (node) this.#list.mark((this.#chosen = node));
     this.#point(this.#chosen);
   }

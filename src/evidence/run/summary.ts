@@ -1,3 +1,4 @@
+import { groupBy } from '../../contract/groups';
 import { files } from '../../contract/evidence';
 import type { EnvironmentRecord, ResultRecord } from '../../contract/run';
 import { compareDrivers, driverOf, driversOf } from './comparison';
@@ -8,12 +9,6 @@ interface Run {
   results: ResultRecord[];
   environment: EnvironmentRecord[];
   errors: string[];
-}
-
-function groupBy(results: ResultRecord[], keyOf: (result: ResultRecord) => string): [string, ResultRecord[]][] {
-  const groups = new Map<string, ResultRecord[]>();
-  for (const result of results) groups.set(keyOf(result), [...(groups.get(keyOf(result)) ?? []), result]);
-  return [...groups];
 }
 
 const count = (results: ResultRecord[], status: ResultRecord['test_status'], seen?: string): number =>
@@ -43,7 +38,7 @@ export function countsTable(cells: ResultRecord[]): string {
     group.length - count(group, 'pass'),
   ];
   const rows = [...groupBy(cells, appOf), ['**All**', cells] as [string, ResultRecord[]]].flatMap(([name, ofApp]) =>
-    groupBy(ofApp, ({ delivery }) => delivery!).map(([delivery, group]) => row(name, delivery, group)),
+    [...groupBy(ofApp, ({ delivery }) => delivery!)].map(([delivery, group]) => row(name, delivery, group)),
   );
   return table(['App', 'Delivery', 'Cells', 'Delivered', 'Refused', 'Failed or not run'], rows);
 }
@@ -65,7 +60,7 @@ function verdictOf(result: ResultRecord): string {
 function matrixTable(cells: ResultRecord[]): string {
   const modeOf = ({ targeting, delivery }: ResultRecord): string => `${targeting} ${delivery}`;
   const modes = [...new Set(cells.map(modeOf))].sort();
-  const rows = groupBy(cells, (cell) => `${appOf(cell)} | ${plain(cell.action!)}`).map(([name, group]) => [
+  const rows = [...groupBy(cells, (cell) => `${appOf(cell)} | ${plain(cell.action!)}`)].map(([name, group]) => [
     name,
     ...modes.map((mode) =>
       group
@@ -81,7 +76,7 @@ function driversTable(cells: ResultRecord[]): string {
   const drivers = driversOf(cells);
   const entryOf = (cell: ResultRecord): string =>
     `${link(verdictOf(cell), cell.evidence && `${cell.evidence}/`)}${cell.action_ms ? ` ${Math.round(cell.action_ms)} ms` : ''}`;
-  const rows = groupBy(cells, ({ cell_id }) => plain(cell_id)).map(([id, group]) => [
+  const rows = [...groupBy(cells, ({ cell_id }) => plain(cell_id))].map(([id, group]) => [
     id,
     ...drivers.map((name) =>
       group

@@ -8,6 +8,7 @@ import { withInternals } from '../fixtures';
 import type { CellDeclaration } from './declaration';
 import type { Target } from './targets';
 
+/** What the body of a cell is given. */
 export interface CellContext<Targeting = CellFacts['targeting']> {
   driver: Driver;
   /** Aims at a control, named by its accessible name, its test id, or its id in the journal's `layout`. */

@@ -7,16 +7,19 @@ import { validate } from '../../contract/validation';
 import { type LaunchOptions, launchOptions } from '../../locators/options';
 import type { FixtureName } from './fixture-apps';
 
+/** What a cell does, and what it expects. */
 export interface CellDeclaration<Targeting = CellFacts['targeting']> {
   /** A fixture app, a program, or a launch. `name` stands for it in the cell's id. */
   app: FixtureName | (string & {}) | ({ command: string; name?: string } & LaunchOptions);
   /** Options for a fixture app, or arguments for a program. */
   args?: string[];
+  /** The action's name in the cell's id. */
   action: string;
   /** By an element's token, or by a pixel. */
   targeting: Targeting;
   /** In the background, the cell runs under the sentinel. */
   delivery: CellFacts['delivery'];
+  /** Delivery, or the exact codes of the refusal. */
   expected: CellFacts['expected'];
   /** The report that the cell is about, such as `trycua/cua#3761`. `--grep` finds it. */
   upstream?: string;

@@ -1,5 +1,6 @@
-import { type Bitmap, decodePng } from '../../contract/bitmap';
+import type { Bitmap } from '../../contract/bitmap';
 import { intersect, type Rect } from '../../contract/geometry';
+import { decodeOwnPng } from '../../contract/png';
 import { Refusal } from '../../contract/refusal';
 import type { ToolInput } from '../../driver/registry';
 import type { Context } from '../../locators/context';
@@ -29,7 +30,7 @@ export async function shoot(
     ...target,
     timeout_ms: wait.timeout_ms,
   });
-  const picture = decodePng(png!, 'The screenshot');
+  const picture = decodeOwnPng(png!);
   for (const { search } of mask) {
     const { elements, incomplete } = await search.all(wait, ['bounds'], mostMasked);
     if (incomplete && elements.length === 0) return undefined;

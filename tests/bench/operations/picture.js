@@ -1,11 +1,15 @@
 'use strict';
 
 const { createHash } = require('node:crypto');
+const pixelmatch = require('pixelmatch');
 const { PNG } = require('pngjs');
+const { Wait } = require('#src/locators/wait');
+const { differenceOf } = require('#src/runner/snapshots/compare-pictures');
+const { shoot } = require('#src/runner/snapshots/shoot');
 const { faster } = require('../goals.js');
 const { stage } = require('../stage.js');
 
-module.exports = {
+const picture = {
   id: 'picture',
   title: 'Window to PNG (dogtail: the whole screen)',
   rounds: 30,
@@ -35,3 +39,35 @@ module.exports = {
     };
   },
 };
+
+const compare = {
+  id: 'picture-compare',
+  title: "Compare a window with its baseline (peers: their picture, and Playwright's libraries)",
+  rounds: 15,
+  goal: faster(2),
+  async setUp(closing) {
+    const { app, rig, peer } = await stage('buttons', closing);
+    await app.getByRole('button', { name: 'Button 100' }).waitFor();
+    const baseline = PNG.sync.read(await app.window().screenshot());
+    const look = () => shoot(rig.context, app.window(), { mask: [] }, new Wait(rig.context));
+    const byPeer = (which) => async () => {
+      const { png, ms } = await peer(which)('picture');
+      const [bytes, started] = [Buffer.from(png, 'base64'), performance.now()];
+      const { data, width, height } = PNG.sync.read(bytes);
+      const same = pixelmatch(data, baseline.data, null, width, height) === 0;
+      return { same, ms: ms + performance.now() - started };
+    };
+    return {
+      contenders: {
+        Deskwright: async () => ({ same: !differenceOf(baseline, await look(), {}) }),
+        xa11y: byPeer('xa11y'),
+        'cua-driver': byPeer('cua-driver'),
+      },
+      before: () => globalThis.gc(),
+      check: ({ same }) => same,
+      expected: true,
+    };
+  },
+};
+
+module.exports = [picture, compare];

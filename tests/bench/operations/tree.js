@@ -1,5 +1,6 @@
 'use strict';
 
+const { bareCallsOf } = require('../bare.js');
 const { faster } = require('../goals.js');
 const { stage, until } = require('../stage.js');
 
@@ -38,6 +39,7 @@ const tree = (way, app, title, landmarks, more) => ({
     const all = way === 'tree' || app !== 'table';
     return {
       pid: staged.pid,
+      bare: await bareCallsOf(read, closing),
       contenders: {
         Deskwright: read,
         ...(all ? staged.peersDoing((ask) => ask('tree')) : { dogtail: () => staged.peer('dogtail')('tree') }),

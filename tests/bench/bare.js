@@ -1,0 +1,66 @@
+// The floor of a piece of work: its D-Bus calls, encoded beforehand, with answers that are counted and not read.
+'use strict';
+
+const { once } = require('node:events');
+const { createConnection } = require('dbus-native');
+const { marshall } = require('dbus-native/lib/message');
+const { Bus } = require('#native/atspi/bus');
+const { groupBy } = require('#src/contract/groups');
+
+/** Each call of `work`, with how many answers had come before it was made. */
+async function record(work) {
+  const { call } = Bus.prototype;
+  const calls = [];
+  let answers = 0;
+  Bus.prototype.call = function (...given) {
+    const [, { bus, path }, face, member, signature, ...body] = given;
+    const message = { serial: calls.length + 2, destination: bus, path, interface: face, member, signature, body };
+    calls.push({ address: this.address, after: answers, bytes: marshall(message) });
+    return call.apply(this, given).finally(() => answers++);
+  };
+  await work().finally(() => (Bus.prototype.call = call));
+  return calls;
+}
+
+/** A socket that has been let in, and that nothing else reads. */
+async function openBare(busAddress, closing) {
+  const connection = createConnection({ busAddress });
+  closing.add(() => connection.stream.destroy());
+  const daemon = 'org.freedesktop.DBus';
+  connection.message({
+    serial: 1,
+    destination: daemon,
+    path: '/org/freedesktop/DBus',
+    interface: daemon,
+    member: 'Hello',
+  });
+  await once(connection, 'message');
+  return connection.stream.removeAllListeners('readable');
+}
+
+/** Runs `work` once, and gives a function that makes the same calls, each no sooner than it could be known. */
+async function bareCallsOf(work, closing) {
+  const calls = await record(work);
+  if (new Set(calls.map(({ address }) => address)).size !== 1) throw new Error('The calls went to several buses.');
+  const socket = await openBare(calls[0].address, closing);
+  const waves = [...groupBy(calls, ({ after }) => after)];
+  const due = new Map(waves.map(([after, wave]) => [after, Buffer.concat(wave.map(({ bytes }) => bytes))]));
+  const signal = 4;
+  return () =>
+    new Promise((resolve) => {
+      let [answers, skip, rest] = [0, 0, Buffer.alloc(0)];
+      const take = (chunk) => {
+        const data = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
+        let at = skip;
+        for (; at + 16 <= data.length; at += 16 + ((data.readUInt32LE(at + 12) + 7) & ~7) + data.readUInt32LE(at + 4))
+          if (data[at + 1] !== signal && due.has(++answers)) socket.write(due.get(answers));
+        [skip, rest] = [Math.max(0, at - data.length), data.subarray(at)];
+        if (answers < calls.length || skip > 0) return;
+        socket.off('data', take);
+        resolve();
+      };
+      socket.on('data', take).resume().write(due.get(0));
+    });
+}
+
+module.exports = { bareCallsOf };
