@@ -17,6 +17,7 @@ export type { DesktopNotification, Notifications } from './locators/notification
 export type { LaunchOptions } from './locators/options';
 export type { Tray, TrayItem } from './locators/tray';
 export type { Driver } from './locators/typed-driver';
+export type { DesktopError } from './locators/wait';
 export type { Window } from './locators/window';
 export type { Journal, JournalEvent } from './oracles/journal';
 export type { Sentinel } from './oracles/sentinel';

@@ -47,7 +47,6 @@ export const State = {
   modal: 16,
   multiline: 17,
   pressed: 20,
-  selectable: 22,
   selected: 23,
   sensitive: 24,
   showing: 25,

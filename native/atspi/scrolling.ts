@@ -1,7 +1,7 @@
 import { flatten, type NumericValue } from '../../src/contract/accessibility';
 import type { WindowInfo } from '../../src/contract/backend';
 import type { Changes } from '../../src/contract/changes';
-import { type Rect, union } from '../../src/contract/geometry';
+import { intersect, type Rect, sameRect, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Apps } from './apps';
 import { loadValue } from './details';
@@ -70,6 +70,8 @@ export class Scrolling {
     // A sheet's scroll bars take a value without scrolling.
     if (isSheet(node.parent)) return false;
     if (node.app.traits.web) {
+      // A page takes the request even where it has nothing to scroll, and never says so.
+      if (await fitsItsContainers(node, progress)) return false;
       const asked = await node.call<boolean>(progress, 'Component', 'ScrollTo', 'u', scrollAnywhere);
       return Boolean(asked) && (await this.#moved(node, windows, progress)) !== undefined;
     }
@@ -134,6 +136,12 @@ export class Scrolling {
       return now?.extents?.x === node.extents?.x && now?.extents?.y === node.extents?.y ? undefined : now;
     });
   }
+}
+
+async function fitsItsContainers(node: Node, progress: Progress): Promise<boolean> {
+  const { containers, bounds } = node;
+  await Promise.all(containers.map((container) => container.loadExtents(progress)));
+  return !!bounds && containers.every((each) => !each.bounds || sameRect(intersect(each.bounds, bounds), bounds));
 }
 
 /** Positions of a scroll bar that between them show everything, nearest first. */

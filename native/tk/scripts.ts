@@ -2,9 +2,9 @@
 import { quote } from './tcl';
 
 /** A view with more rows than this is not listed. */
-export const mostRows = 50_000;
+const mostRows = 50_000;
 /** A result must fit into one X request, of 16 MB. */
-export const mostCharacters = 2_000_000;
+const mostCharacters = 2_000_000;
 
 /** Tcl keeps even a caught error in two global variables, so they are put back. */
 function script(parameters: string, body: string, ...values: string[]): string {

@@ -36,7 +36,7 @@ const isChromium = (pid: number): boolean =>
 export const now = (): number => Number((process.hrtime.bigint() / 1_000_000n) & 0xffff_ffffn);
 
 /** A keymap in XKB's text, in which each of `lent` has taken over a key. */
-export function keymapText(layouts: string, lent: [keycode: number, keysym: number][] = []): string {
+function keymapText(layouts: string, lent: [keycode: number, keysym: number][] = []): string {
   const symbols = layouts.split(',').map((layout, index) => (index > 0 ? `${layout}:${index + 1}` : layout));
   const keys = lent.map(
     ([keycode, keysym]) =>

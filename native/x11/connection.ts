@@ -47,7 +47,7 @@ export interface DisplayAddress {
 export const cookieProtocol = 'MIT-MAGIC-COOKIE-1';
 
 /** The server's answer to a request that it could not carry out, mostly about a window that has just gone. */
-export class XError extends Error {}
+class XError extends Error {}
 
 export function ignoreXError(error: unknown): undefined {
   if (error instanceof XError) return undefined;

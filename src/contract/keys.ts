@@ -1,7 +1,6 @@
 import { Refusal } from './refusal';
 
-export const modifierKeys = ['Alt', 'Control', 'Meta', 'Shift'] as const;
-export type Modifier = (typeof modifierKeys)[number];
+const modifierKeys = ['Alt', 'Control', 'Meta', 'Shift'] as const;
 
 const numbered = <P extends string>(prefix: P, from: number, to: number): `${P}${number}`[] =>
   Array.from({ length: to - from + 1 }, (_, index) => `${prefix}${from + index}` as const);

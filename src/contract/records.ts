@@ -73,7 +73,7 @@ export const actionResult = z.object({
   delivery: z.enum(['foreground', 'background', 'none']),
 });
 
-export const refusalResult = actionResult.extend({ code: z.enum(refusalCodes), message: z.string() }).loose();
+const refusalResult = actionResult.extend({ code: z.enum(refusalCodes), message: z.string() }).loose();
 
 export type WindowRecord = z.output<typeof windowRecord>;
 export type ElementRecord = z.output<typeof elementRecord>;

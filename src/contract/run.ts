@@ -131,7 +131,6 @@ export function caseIdOf(cell_id: string, project?: string): string {
   return [cell_id.replace(/[^a-z\d-]/g, '-'), slugOf(project ?? '')].filter(Boolean).join('--');
 }
 
-export type Expectation = z.output<typeof expectation>;
 export type CellFacts = z.output<typeof cellFacts>;
 export type CellOutcome = z.output<typeof cellOutcome>;
 export type CaseRecord = z.output<typeof caseRecord>;

@@ -35,7 +35,7 @@ export const roleStates = {
   level: z.int().optional(),
 };
 
-export const roleStep = z.strictObject({
+const roleStep = z.strictObject({
   by: z.literal('role'),
   role: z.enum(roles),
   name: textMatch.optional(),

@@ -147,7 +147,7 @@ export class Call {
   }
 }
 
-export function notResponding(app: App): Refusal {
+function notResponding(app: App): Refusal {
   return new Refusal(
     'app_not_responding',
     `${app.name} (pid ${app.pid}) does not answer. It is frozen, or busy for longer than the time allowed; if it is only slow, raise the timeout.`,

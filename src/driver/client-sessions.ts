@@ -6,7 +6,7 @@ import { releaseHeld } from './dispatch';
 import type { Driver } from './driver';
 import { endRecording } from './tools/recording';
 
-export const mostNamedSessions = 64;
+const mostNamedSessions = 64;
 
 interface Entry {
   readonly name: string | undefined;

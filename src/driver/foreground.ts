@@ -40,7 +40,7 @@ export async function activate(call: Call, window: WindowInfo): Promise<void> {
 }
 
 /** Other apps' windows over this one, and its own app's, but for those that always stay above it. */
-export function coversOf(scene: Scene, { id }: WindowInfo): WindowInfo[] {
+function coversOf(scene: Scene, { id }: WindowInfo): WindowInfo[] {
   const window = scene.require(id);
   const staysAbove = (other: WindowInfo): boolean =>
     scene.appOf(other) === scene.appOf(window) && other.kind !== 'normal';

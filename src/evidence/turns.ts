@@ -10,7 +10,7 @@ import { Sources } from './sources';
 import type { TreeNote } from './tree-notes';
 
 /** Later actions are in the transcript and the video, but get no folder. */
-export const mostTurns = 5000;
+const mostTurns = 5000;
 
 export interface Turn {
   name: string;

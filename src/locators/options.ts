@@ -27,7 +27,7 @@ export const hoverOptions = actionOptions.extend({
   trial: z.boolean().optional(),
 });
 
-export const buttonOptions = z.strictObject({ button: z.enum(['left', 'middle', 'right']).optional() });
+const buttonOptions = z.strictObject({ button: z.enum(['left', 'middle', 'right']).optional() });
 
 const pressOptions = {
   /** How long the button is held down, in milliseconds. */

@@ -228,7 +228,7 @@ export class Window extends Finder<Locator> {
   }
 }
 
-export function titlesOf(windows: WindowRecord[]): string {
+function titlesOf(windows: WindowRecord[]): string {
   return windows.map(({ title }) => JSON.stringify(title)).join(', ') || 'none';
 }
 

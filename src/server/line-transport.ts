@@ -9,7 +9,7 @@ import {
 import { z } from 'zod';
 
 /** In either direction. The official client hangs up on more than 10 MiB, in which it counts a part of what follows. */
-export const mostMessageBytes = 10_000_000;
+const mostMessageBytes = 10_000_000;
 const mostDepth = 100;
 /** What a peer may leave unread before it is given up. */
 const mostUnreadBytes = 256 * 2 ** 20;

@@ -1,4 +1,5 @@
 import { expect, test } from 'deskwright';
+import { longestText } from '#src/contract/keys';
 import { drain, eventsOf, launchFixture, middleOf } from '../support/fixture-apps';
 import { locksOf, person } from '../support/person';
 import { decode } from '../support/pictures';
@@ -39,6 +40,18 @@ test('a third window that takes the focus stops the text, and keeps the focus', 
   expect(structuredContent).toMatchObject({ code: 'focus_lost', sent: true, effect: 'partial' });
   expect(structuredContent.characters_sent).toBeLessThan(long.length);
   expect(await activeTitle(desktop)).toBe('Deskwright Tk fixture');
+});
+
+test('of text at full speed, no key reaches a window that takes the focus', async ({ desktop, driver }) => {
+  const third = await launchFixture(desktop, 'tk');
+  const target = await desktop.launch('xev', { args: ['-event', 'keyboard'] });
+  const typing = driver.call('type_text', { pid: target.pid, text: 'a'.repeat(longestText) });
+  await expect.poll(() => target.stdout().includes('KeyPress'), { intervals: [5] }).toBe(true);
+  await person(desktop, 'windowactivate', third.window().id);
+
+  expect((await typing).structuredContent).toMatchObject({ code: 'focus_lost', sent: true, effect: 'partial' });
+  await drain(third);
+  expect(eventsOf(third, 'key_down').map(({ last_key }) => last_key)).toEqual(['F5']);
 });
 
 for (const [what, input] of [

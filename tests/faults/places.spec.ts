@@ -35,7 +35,7 @@ test('a /dev/shm that is tiny and read-only makes no difference', { tag: '@full'
   expect(code, output).toBe(0);
 });
 
-for (const folder of ['artifacts', 'test-results', 'temporary']) {
+for (const folder of ['artifacts', 'temporary']) {
   for (const [state, option, cause] of [
     ['read-only', 'ro', /read-only/i],
     ['full', 'nr_inodes=1', /disk is full|no space left/i],

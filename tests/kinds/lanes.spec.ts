@@ -24,6 +24,14 @@ test('the journeys pass unchanged on Wayland', { tag: '@full' }, async ({ inner 
   expect(code, output).toBe(0);
 });
 
+test('the tray and notifications work on Wayland', { tag: '@full' }, async ({ inner }) => {
+  const { code, output } = await inner.run(
+    {},
+    { config: { ...config('wayland', 1), testDir: join(checkout, 'tests/shell') } },
+  );
+  expect(code, output).toBe(0);
+});
+
 test(
   'the journeys pass unchanged on a native desktop, at which two workers take turns',
   { tag: '@full' },

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { electronPath } from '../../fixtures/electron/install.js';
+import { fixtureApps } from '#src/runner/cells/fixture-apps';
 
 /** Shows a page in Electron, with no menu bar. */
 export async function showPage(desktop, html) {
@@ -8,5 +8,5 @@ export async function showPage(desktop, html) {
 Menu.setApplicationMenu(null);
 app.whenReady().then(() => new BrowserWindow({ width: 900, height: 700 }).loadFile(__dirname + '/page.html'));`;
   writeFileSync(`${desktop.home}/main.js`, main);
-  return desktop.launch(electronPath(), { args: [`${desktop.home}/main.js`] });
+  return desktop.launch(fixtureApps.electron.command()[0], { args: [`${desktop.home}/main.js`] });
 }

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { CallWriter } from '#native/atspi/call-writer';
 import { keysOfText, parseChord } from '#src/contract/keys';
-import { encodePng } from '#src/contract/png';
+import { decodeOwnPng, encodePng } from '#src/contract/png';
 import { Refusal } from '#src/contract/refusal';
 import { Secrets } from '#src/contract/secrets';
 import { Observations } from '#src/driver/observations';
@@ -67,7 +67,8 @@ test('an encoded frame decodes to the same pixels', async () => {
     fc.asyncProperty(frames, async ({ width, height, bytes }) => {
       const pixels = Buffer.from(Uint8Array.from(bytes.take(width * height * 4)).buffer);
       const expected = pixels.map((_, at) => (at % 4 === 3 ? 255 : pixels[at - (at % 4) + 2 - (at % 4)]));
-      expect(PNG.sync.read(await encodePng({ width, height, pixels })).data).toEqual(expected);
+      const png = await encodePng({ width, height, pixels });
+      expect([PNG.sync.read(png).data, decodeOwnPng(png).data]).toEqual([expected, expected]);
     }),
     seeded,
   );

@@ -11,7 +11,7 @@ const someKeys = z
   .refine((state) => Object.keys(state).length > 0, 'it names no key, so it could not fail');
 
 /** As `toMatchObject` does: an object needs only the expected keys, and an array all its items. A RegExp matches text. */
-export function matchesState(actual: unknown, expected: unknown): boolean {
+function matchesState(actual: unknown, expected: unknown): boolean {
   if (typeof expected !== 'object' || expected === null) return actual === expected;
   if ('asymmetricMatch' in expected)
     return (expected as { asymmetricMatch(value: unknown): boolean }).asymmetricMatch(actual);

@@ -3,7 +3,7 @@ import { isMap, isScalar, isSeq, LineCounter, type Pair, parseDocument, type YAM
 import { type AriaElement, ariaProperties, type ariaStates } from '../../contract/aria';
 import { normalize } from '../../contract/text';
 
-export const childrenModes = ['contain', 'equal', 'deep-equal'] as const;
+const childrenModes = ['contain', 'equal', 'deep-equal'] as const;
 export type ChildrenMode = (typeof childrenModes)[number];
 type StateName = (typeof ariaStates)[number] | 'active';
 

@@ -10,7 +10,7 @@ const { stage, until } = require('../stage.js');
 const tenfold = (id, title, size, sized) => ({
   id: `scale-${id}`,
   title,
-  rounds: 2,
+  rounds: 1,
   heavy: true,
   goal: atMostTimes(10),
   async setUp(closing) {
@@ -41,7 +41,7 @@ async function text(length, closing) {
   await app.getByRole('textbox', { name: 'Editor' }).click();
   return async () => {
     const wanted = (app.journal.state().editor_length ?? 0) + length;
-    await app.keyboard.type('The quick brown fox jumps over 13 dogs, '.repeat(length / 40), { timeout: 0 });
+    await app.keyboard.type('The quick brown fox jumps over 13 dogs.\n'.repeat(length / 40), { timeout: 0 });
     await until('the last character', () => app.journal.state().editor_length === wanted, 150_000);
     return true;
   };

@@ -24,6 +24,7 @@ const verbs = {
     (it, _, app) => it.dragTo(app.getByText('Drop target')),
   ],
   scrollIntoViewIfNeeded: [button, nothing, (it) => it.scrollIntoViewIfNeeded(), 'scroll_into_view'],
+  selectText: [field, nothing, (it) => it.selectText(), 'select_text'],
   fill: [
     field,
     changes('text', 'one', 'two'),
@@ -33,7 +34,6 @@ const verbs = {
   ],
   press: [field, appends, (it) => it.press('a'), 'press_key', () => ({ key: 'a' })],
   pressSequentially: [field, appends, (it) => it.pressSequentially('a'), 'type_text', () => ({ text: 'a' })],
-  selectText: [field, nothing, (it) => it.selectText(), 'select_text'],
   focus: [field, nothing, (it) => it.focus(), 'focus_element'],
   setChecked: [box, changes('checked', true, false), (it, { checked }) => it.setChecked(checked), 'click'],
   setValue: [
@@ -88,6 +88,8 @@ const untuned = (menu) => {
   };
 };
 
+const pressesInPlace = /dblclick|setChecked|setValue/;
+
 const operation = (name, title, table) => ({
   id: `verbs-${name}`,
   title,
@@ -115,13 +117,13 @@ const operation = (name, title, table) => ({
         token = (await search.needed(search.startWait(), [])).element_token;
         wanted = now.effect(app.journal.state());
         // A click waits until it cannot be taken for part of the last one's series. That wait is not the verb's time.
-        const pressing = /click|setChecked|setValue/.test(contender);
-        if (pressing)
+
+        if (pressesInPlace.test(contender))
           await rig.context.progress().pause(1040 - (performance.now() - (now.staged.pressed ?? -Infinity)));
       },
       contenders: Object.fromEntries(ways.map(([contender]) => [contender, timed])),
       check(_, contender) {
-        if (/click|setChecked|setValue/.test(contender)) now.staged.pressed = performance.now();
+        if (pressesInPlace.test(contender)) now.staged.pressed = performance.now();
         return holds();
       },
       expected: true,
