@@ -8,7 +8,8 @@ for (const toolkit of toolkitsWithTree) {
       const app = await launchFixture(desktop, toolkit);
       const name = app.getByLabel('Name');
       await name.fill('old');
-      await name.fill('new ✓');
+      await name.fill('new ');
+      await name.pressSequentially('✓');
       await expect(app.journal).toHaveState({ text: 'new ✓' });
       await expect(name).toBeFocused();
 

@@ -16,8 +16,11 @@ const journeys = {
     await app.getByLabel('Name').pressSequentially('B ż你\n');
     await expect(app.journal).toHaveState({ submitted: 'aB ż你', submits: 1 });
   },
-  async 'follows a menu'(app) {
-    await app.menu('File', 'More', 'Deep item');
+  async 'follows a menu'(app, toolkit) {
+    // These two hosts have no menu bar.
+    const inPage = /chromium|webkit/.test(toolkit);
+    if (inPage) await app.getByTestId('canvas').click({ button: 'right' });
+    await app.menu(...(inPage ? ['Context two'] : ['File', 'More', 'Deep item']));
     await expect(app.journal).toHaveState({ menu_fires: 1 });
   },
   async 'scrolls to a button'(app) {
@@ -43,7 +46,7 @@ const entries = Object.entries(journeys);
 for (let number = 0; number < Number(process.env.SOAK_TESTS); number++) {
   const [toolkit, [title, journey]] = [toolkits[number % toolkits.length], entries[number % entries.length]];
   test(`${number + 1}: ${toolkit} ${title}`, async ({ desktop }, { annotations }) => {
-    await journey(await launchFixture(desktop, toolkit));
+    await journey(await launchFixture(desktop, toolkit), toolkit);
     const held = { megabytes: process.memoryUsage.rss() / 2 ** 20, files: readdirSync('/proc/self/fd').length };
     annotations.push({ type: 'worker', description: JSON.stringify(held) });
   });
