@@ -1,5 +1,6 @@
 import { Progress } from '../../src/contract/progress';
 import { Bus, BusError } from './bus';
+import { LateHits } from './late-hits';
 import { type Face, rootPath } from './protocol';
 import { askService } from './session';
 import { type Traits, traitsOf } from './traits';
@@ -44,8 +45,7 @@ export class App {
   #gtk: App | undefined;
   /** How many nodes its last whole reading had. */
   size = 0;
-  /** The point of its last hit test, until its tree changes. */
-  lastHitTest: string | undefined;
+  readonly lateHits = new LateHits();
   readonly #bus: Bus;
   #direct: Bus | undefined;
   #woken: Promise<void> | undefined;

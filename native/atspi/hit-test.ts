@@ -12,58 +12,60 @@ const deepest = 64;
 
 /** The element of the same window that would take a click at `point` in place of `node`. */
 export async function obstacleAt(node: Node, point: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
-  const { hitTest, hitTestLagMs } = node.app.traits;
-  const at = node.toNative(point, node.app.traits.pageInPixels ? 1 : node.scale);
-  const asked = `${at.x},${at.y}`;
-  if (hitTestLagMs && pageOf(node) && node.app.lastHitTest !== asked) {
-    node.app.lastHitTest = asked;
-    await askApp(node, at, apps, progress);
-    // The first asking only starts the real test, which the page runs at its next frame. No event marks its end.
-    await progress.pause(hitTestLagMs);
-  }
+  const { hitTest, pageInPixels } = node.app.traits;
+  const at = node.toNative(point, pageInPixels ? 1 : node.scale);
   const obstacle = hitTest === 'native' ? await askApp(node, at, apps, progress) : await byGeometry(node, at, progress);
-  if (obstacle) node.app.lastHitTest = undefined;
   if (obstacle && !obstacle.name) interpretOffline([obstacle]);
   return obstacle;
 }
 
-/** The page that is asked what lies over a node. The browser itself draws its own controls, and a page's popups. */
+/** The page that is asked what lies over a node. A browser's own controls have none. */
 function pageOf(node: Node): Node | undefined {
-  const { app, surface } = node;
-  if (!app.traits.web || surface?.kind === 'popup') return undefined;
+  const { app } = node;
   return [node, ...node.containers].findLast((each) => each.app === app && each.nativeRole === 'document web');
 }
 
-async function askApp(node: Node, { x, y }: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
+async function askApp(node: Node, at: Point, apps: Apps, progress: Progress): Promise<Node | undefined> {
   const { app } = node;
-  const containers = node.containers.filter((container) => container.app === app);
+  const { web, hitTestLagMs } = app.traits;
   // Popups that a page opens are drawn by the browser, which finds nothing in them. Nothing can cover their items.
-  if (app.traits.web && node.surface?.kind === 'popup') return undefined;
-  const start = pageOf(node) ?? containers.at(-1);
+  if (web && node.surface?.kind === 'popup') return undefined;
+  const page = pageOf(node);
+  const start = page ?? node.containers.findLast((container) => container.app === app);
   if (!start) return undefined;
 
+  const ask = (point: Point): Promise<string | undefined> => hitBelow(start, node, point, progress);
+  const late = page && hitTestLagMs;
+  if (late) await app.lateHits.settle(node, at, ask, late, progress);
+  const hit = await ask(at);
+  // GTK 4 also answers with nothing where it finds an inner part, such as the text of an entry.
+  if (hit === nullPath) return byGeometry(node, at, progress);
+  const obstacle = hit === undefined ? undefined : await judge(hit, start, node, apps, progress);
+  if (late) app.lateHits.note(node, hit, obstacle !== undefined);
+  return obstacle;
+}
+
+/** The path of the innermost element at a point, or of `node` on the way there. `undefined` if another app draws it. */
+async function hitBelow(start: Node, node: Node, { x, y }: Point, progress: Progress): Promise<string | undefined> {
+  const { app } = node;
+  const space = CoordType[app.traits.coordinates];
   let hit = start.path;
   for (let depth = 0; depth < deepest && hit !== node.path; depth++) {
     const next = await app
-      .call<Reference>(
-        progress,
-        hit,
-        'Component',
-        'GetAccessibleAtPoint',
-        'iiu',
-        x,
-        y,
-        CoordType[app.traits.coordinates],
-      )
+      .call<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, space)
       .catch(orNothing);
-    // GTK 4 also answers with nothing where it finds an inner part, such as the text of an entry.
-    if (depth === 0 && next?.[1] === nullPath && !app.traits.web) return byGeometry(node, { x, y }, progress);
+    if (depth === 0 && next?.[1] === nullPath && !app.traits.web) return nullPath;
     if (!next || next[1] === nullPath || next[1] === hit) break;
     if (next[0] !== app.name) return undefined;
     hit = next[1];
   }
+  return hit;
+}
+
+async function judge(hit: string, start: Node, node: Node, apps: Apps, progress: Progress): Promise<Node | undefined> {
+  const { app } = node;
   if (hit === node.path) return undefined;
-  const container = containers.find(({ path }) => path === hit);
+  const container = node.containers.find((each) => each.app === app && each.path === hit);
   // Text and pictures pass clicks on to what they are drawn in, and a label to its control. Anything else that the hit falls through is not there.
   const passesOn = /^(text|img|generic)$/.test(node.role) || container?.nativeRole === 'label';
   if (container) return passesOn && container !== start ? undefined : container;

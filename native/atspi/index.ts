@@ -231,7 +231,7 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   #note({ member, sender, path, body }: Message): void {
-    if (member !== 'NameOwnerChanged') this.#apps.named(sender!).lastHitTest = undefined;
+    if (member !== 'NameOwnerChanged') this.#apps.named(sender!).lateHits.forgetPoint();
     if (member === 'NameOwnerChanged') {
       this.#pages.noteName(String(body?.[0]), body?.[2] !== '');
       if (body?.[2] === '') this.#apps.forget(String(body[0]));

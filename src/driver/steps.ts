@@ -6,6 +6,8 @@ import type { Call, DeliveryMode } from './call';
 import { sendInput } from './dispatch';
 import type { ElementTarget, WindowTarget } from './targets';
 
+const settleMs = 3000;
+
 /** A target for an element that the call itself has just found. */
 export function withNode({ app, window, scene }: WindowTarget, node: AxNode): ElementTarget {
   return { app, window, scene, node, observation: { id: '', app, windowId: undefined, nodes: [], windowIds: [] } };
@@ -26,10 +28,12 @@ export async function clickElement(
  */
 export async function persist(call: Call, step: () => Promise<unknown>): Promise<void> {
   let refusal: Refusal | undefined;
-  const done = await call.readBack(3000, () =>
+  const done = await call.backend.changes.until(call.progress.within(settleMs), () =>
     step().then(
       () => true,
       (error: unknown) => {
+        // The last try ran out of time, and the one before it says why.
+        if (refusal && call.progress.expired && call.outcome.sent === false) return undefined;
         const passing = isRefusal(
           error,
           'element_unstable',

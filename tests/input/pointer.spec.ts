@@ -1,5 +1,6 @@
 import { expect, test } from 'deskwright';
 import { drain, eventsOf, lane, launchFixture, middleOf, toolkits, toolkitsWithTree } from '../support/fixture-apps';
+import { showPage } from '../support/page';
 
 const clicksOf = (app) => eventsOf(app, 'click').map(({ button, click_count }) => `${button} ${click_count}`);
 
@@ -199,3 +200,22 @@ test.describe(() => {
     });
   }
 });
+
+for (const role of ['menuitem', 'option']) {
+  test(`a page's ${role} that opens over the button just clicked covers it, and takes a click`, async ({ desktop }) => {
+    const place = 'position:fixed;left:20px;top:20px;width:200px;height:30px;line-height:30px;text-align:center';
+    const app = await showPage(
+      desktop,
+      `<button style="${place}" onclick="list.hidden=false">Open</button>
+      <div id="list" role="${role === 'option' ? 'listbox' : 'menu'}" hidden>
+        <div role="${role}" style="${place};background:white" onclick="document.title='Chosen'">The only item</div>
+      </div>`,
+    );
+    const [button, item] = [app.getByRole('button'), app.getByRole(role)];
+    await button.click();
+    await item.waitFor();
+    await expect(button.click({ timeout: 500 })).rejects.toMatchObject({ code: 'element_obscured', sent: false });
+    await item.click();
+    await expect(app.window()).toHaveTitle('Chosen');
+  });
+}
