@@ -70,6 +70,7 @@ export interface Stroke {
   modifiers: ('Shift' | 'AltGraph')[];
 }
 
+const [depressed, locked] = [1, 4];
 const levels: Stroke['modifiers'][] = [[], ['Shift'], ['AltGraph'], ['Shift', 'AltGraph']];
 const range = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, index) => from + index);
 // Toolkits drop keycode 8. Characters are taken from the typing block first, as a person would.
@@ -105,6 +106,11 @@ export class Keymap {
       for (const locks of [0, ModifierMask.NumLock]) this.#strokes.push(strokesIn(state, group, locks));
     }
     freeState(state);
+    // A modifier's key that the modifier map lacks would be pressed to no effect.
+    for (const strokes of this.#strokes) {
+      for (const keysym of ['Alt', 'Control', 'Meta'].map(keysymOf))
+        if (!modifies(keymap, strokes.get(keysym)?.keycode ?? 0)) strokes.delete(keysym);
+    }
   }
 
   /** `locks` is the mask of locked modifiers, of which only Num Lock is taken to stay on. */
@@ -131,11 +137,11 @@ export class CompiledKeymap {
 
   /** The mask of the modifiers that are down. */
   get held(): number {
-    return modifiersOf(this.#state, 1);
+    return modifiersOf(this.#state, depressed);
   }
 
   get locks(): number {
-    return modifiersOf(this.#state, 4);
+    return modifiersOf(this.#state, locked);
   }
 
   press(keycode: number, down: boolean): void {
@@ -152,6 +158,14 @@ export function unknownLayout(layouts: string): Refusal {
     'invalid_arguments',
     `Unknown keyboardLayout "${layouts}". "man xkeyboard-config" lists the valid ones.`,
   );
+}
+
+function modifies(keymap: Pointer, keycode: number): boolean {
+  const state = newState(keymap);
+  updateKey(state, keycode, 1);
+  const mask = modifiersOf(state, depressed);
+  freeState(state);
+  return mask !== 0;
 }
 
 function strokesIn(state: Pointer, group: number, locks: number): Map<string | number, Stroke> {
