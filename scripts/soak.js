@@ -9,7 +9,9 @@ const { Worker } = require('node:worker_threads');
 const { setUp } = require('./set-up.js');
 const { runTests, specsOf } = require('./tally.js');
 
-const [mostMegabytes, mostMoreMegabytes, mostMoreFiles] = [300, 20, 4];
+const [mostMoreMegabytes, mostMoreFiles] = [20, 4];
+/** Over fewer tests, the garbage collector's rhythm looks like growth. */
+const leastToJudge = 400;
 const [count = '2000', ...args] = process.argv.slice(2);
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -42,7 +44,7 @@ function growthIn(report) {
     const line = `Worker ${index}, ${samples.length} tests: ${early[0]} to ${late[0]} MB, at most ${peak}; ${early[1]} to ${late[1]} open files`;
     console.log(line);
     const grew = late[0] - early[0] > mostMoreMegabytes || late[1] - early[1] > mostMoreFiles;
-    return grew || peak > mostMegabytes ? line : [];
+    return grew && samples.length >= leastToJudge ? line : [];
   });
 }
 

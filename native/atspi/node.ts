@@ -50,6 +50,7 @@ export class Node implements AxNode {
   description: string | undefined;
   faces: string[] | undefined;
   #askingFaces: Promise<string[] | undefined> | undefined;
+  #askingExtents: Promise<Rect | null> | undefined;
   #states: ElementStates | undefined;
 
   static fromCache(app: App, [[, path], , , , , faces, name, role, description, states]: CacheItem): Node {
@@ -190,8 +191,13 @@ export class Node implements AxNode {
     return this.faces.includes(`org.a11y.atspi.${face}`);
   }
 
-  async loadExtents(progress: Progress): Promise<Rect | null> {
-    if (this.extents !== undefined) return this.extents;
+  loadExtents(progress: Progress): Promise<Rect | null> {
+    return this.extents === undefined
+      ? (this.#askingExtents ??= this.#askExtents(progress))
+      : Promise.resolve(this.extents);
+  }
+
+  async #askExtents(progress: Progress): Promise<Rect | null> {
     const [x = 0, y = 0, width = 0, height = 0] =
       (await this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates])) ??
       [];

@@ -17,6 +17,9 @@ const mostAtOnce = 1024;
 /** Of an element with more children, only the first few are read. */
 const [mostChildren, firstFew] = [100_000, 1000];
 
+/** While we work through a level of this many nodes, the app has time for other calls. */
+const longLevel = 200;
+
 interface Bulk {
   items: Map<string, CacheItem>;
   byParent: Map<string, CacheItem[]>;
@@ -77,7 +80,7 @@ export class Walk {
 
   /** Reads everything below `roots`, whose own visibility must be set. */
   async expand(roots: Node[]): Promise<void> {
-    const { hidden, maxDepth } = this.#options;
+    const { hidden, maxDepth, boundsFollow } = this.#options;
     for (const root of roots) this.#seen.add(root.ref);
     for (let level = roots; level.length > 0;) {
       const lists = await settled(level.map((node) => this.#childrenOf(node)));
@@ -90,6 +93,9 @@ export class Walk {
         families[index]!.flatMap((child) => (child ? node.adopt(child) : [])),
       );
       await assignVisibility(next, this.#progress);
+      // Whoever loads them meets any error.
+      if (boundsFollow && next.length >= longLevel)
+        for (const node of next) if (node.visible) node.loadExtents(this.#progress).catch(() => {});
       if (!hidden) for (const node of level) node.children = node.children.filter((child) => child.visible);
       level = hidden ? next : next.filter((node) => node.visible);
     }

@@ -113,6 +113,8 @@ export interface WalkOptions {
   roles?: readonly Role[] | undefined;
   /** Names that are being looked for. A sheet lists the cells that have them as their address. */
   names?: readonly string[];
+  /** The bounds of all that is visible will be loaded next, so the app may start on them during the walk. */
+  boundsFollow?: boolean;
   /** Counted from the app's first answer. */
   maxMs: number;
   maxNodes: number;

@@ -70,6 +70,7 @@ async function snapshot(
   const options = {
     hidden: !args.visible_only,
     items: true,
+    boundsFollow: true,
     maxMs,
     maxNodes: args.max_elements,
     maxDepth: args.max_depth,

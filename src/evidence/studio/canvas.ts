@@ -18,10 +18,14 @@ export class Canvas implements Frame {
   readonly pixels: Buffer;
   readonly bands: Band[];
 
-  constructor({ width, height }: Size) {
+  /** `allocate` gives zeroed memory, for this and for whatever is made from it. */
+  constructor(
+    { width, height }: Size,
+    readonly allocate = (bytes: number): Buffer => Buffer.alloc(bytes),
+  ) {
     this.width = width;
     this.height = height;
-    this.pixels = Buffer.alloc(width * height * 4);
+    this.pixels = allocate(width * height * 4);
     this.bands = Array.from({ length: Math.ceil(height / bandHeight) }, (_, index) => ({
       top: index * bandHeight,
       bottom: Math.min((index + 1) * bandHeight, height),

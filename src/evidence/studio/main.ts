@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { messageOf } from '../../contract/refusal';
+import { Buffers } from './buffers';
 import { Canvas } from './canvas';
 import { Film } from './film';
 import type { Order, Receipt } from './protocol';
@@ -14,10 +15,11 @@ function save(file: string, content: Buffer | string): void {
 }
 
 function serve(port: MessagePort): void {
+  const buffers = new Buffers();
   let set: { canvas: Canvas; stills: Stills; film: Film | undefined } | undefined;
   const carryOut = ({ open, patches = [], pictures = [], texts = [], frame }: Order): void => {
     if (open) {
-      const canvas = new Canvas(open.size);
+      const canvas = new Canvas(open.size, buffers.take);
       set = { canvas, stills: new Stills(canvas), film: open.socket ? new Film(canvas, open.socket) : undefined };
     }
     for (const patch of patches) set!.canvas.paint(patch);
@@ -34,7 +36,10 @@ function serve(port: MessagePort): void {
     }
     port.postMessage(receipt);
   });
-  port.on('close', () => set?.film?.close());
+  port.on('close', () => {
+    set?.film?.close();
+    buffers.release();
+  });
 }
 
 parentPort!.on('message', serve);

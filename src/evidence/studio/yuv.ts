@@ -1,5 +1,6 @@
 import type { Frame } from '../../contract/backend';
 import type { Size } from '../../contract/geometry';
+import type { Canvas } from './canvas';
 
 /** A picture as H.264 wants it: BT.601 in three planes, the two for colour at half the size, with even sides. */
 export class YuvImage implements Size {
@@ -7,10 +8,10 @@ export class YuvImage implements Size {
   readonly height: number;
   readonly data: Buffer;
 
-  constructor({ width, height }: Size) {
+  constructor({ width, height, allocate }: Canvas) {
     this.width = width + (width % 2);
     this.height = height + (height % 2);
-    this.data = Buffer.alloc(this.width * this.height * 1.5);
+    this.data = allocate(this.width * this.height * 1.5);
   }
 
   /** Converts the rows from `top`, which is even, up to `bottom`. An odd side gets its last pixels twice. */
