@@ -13,7 +13,7 @@ import type { Changes } from '../../src/contract/changes';
 import type { Point } from '../../src/contract/geometry';
 import type { Owns } from '../../src/contract/processes';
 import { Progress } from '../../src/contract/progress';
-import { messageOf, Refusal, silence } from '../../src/contract/refusal';
+import { isRefusal, messageOf, Refusal, silence } from '../../src/contract/refusal';
 import { isOutage, orNothing, registry } from './app';
 import { Apps } from './apps';
 import { type Bus, BusError, daemon } from './bus';
@@ -84,9 +84,14 @@ export class AtspiBackend implements AccessibilityBackend {
     return this.#trees.read(windows, all, options, progress, () => silence(windows[0]));
   }
 
-  reachPage({ pid }: WindowInfo, progress: Progress): Promise<boolean> {
-    const reached = this.#pages.reach(pid, progress).catch((error: unknown) => {
-      if (!isOutage(error)) throw error;
+  followInput({ pid }: WindowInfo, progress: Progress): Promise<boolean> {
+    const reach = async (): Promise<boolean> => {
+      const early = (await this.#apps.ofProcess(pid)).find(({ traits }) => traits.acknowledgesEarly);
+      await early?.call(progress, rootPath, 'Accessible', 'GetRole').catch(orNothing);
+      return this.#pages.reach(pid, progress);
+    };
+    const reached = reach().catch((error: unknown) => {
+      if (!isOutage(error) && !isRefusal(error, 'accessibility_unavailable')) throw error;
       return false;
     });
     return progress.race(reached, () => false);

@@ -39,6 +39,8 @@ export interface Traits {
   choiceAsName?: boolean;
   /** Setting the text of a one-line field skips the signal that apps use for edits by a person. */
   silentSetText?: boolean;
+  /** It acknowledges input before it acts on it, and answers a call only after that. */
+  acknowledgesEarly?: boolean;
   /** A modal window does not have that state. */
   hidesModality?: boolean;
   /** It counts a text in UTF-16 units, where AT-SPI means characters. */
@@ -86,6 +88,7 @@ const table = {
     idIsPath: true,
     countsInUtf16: true,
     hidesModality: true,
+    acknowledgesEarly: true,
   },
   chromium: {
     coordinates: 'screen',

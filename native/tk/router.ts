@@ -6,7 +6,7 @@ export function withTk(rest: AccessibilityBackend, tkNow: () => TkBackend | unde
   const of = (node: AxNode): AccessibilityBackend => (tkNow()?.made(node) ? tkNow()! : rest);
   return {
     probe: (progress) => rest.probe(progress),
-    reachPage: rest.reachPage?.bind(rest),
+    followInput: rest.followInput?.bind(rest),
 
     async tree(windows, all, options, progress) {
       const tk = tkNow();

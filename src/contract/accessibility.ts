@@ -147,10 +147,10 @@ export interface AccessibilityBackend {
   /** Reads the trees of `windows` afresh. `all` is every window on the desktop. When a budget runs out it gives what it has. */
   tree(windows: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress): Promise<AxTree>;
   /**
-   * Where a window hands its input to another process, one event at a time, waits for an answer from that process.
-   * Gives whether there is one, and it answered.
+   * Where an app acts on input later than its window acknowledges it, waits for an answer from the part that acts.
+   * Gives whether more input may still be waiting for that part, as a page's process takes one event at a time.
    */
-  reachPage?(window: WindowInfo, progress: Progress): Promise<boolean>;
+  followInput?(window: WindowInfo, progress: Progress): Promise<boolean>;
   load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void>;
   /** Reads an element again, with its bounds. `undefined` if it no longer exists. */
   refresh(node: AxNode, all: WindowInfo[], progress: Progress): Promise<LiveElement | undefined>;

@@ -125,7 +125,7 @@ export class Call {
     // then with its window, takes at least one event off those queues.
     do {
       if ((await this.backend.windows.acknowledge(window, this.progress)) === 'late') throw notResponding(app);
-    } while (app.unreadEvents-- > 0 && (await this.accessibility.reachPage?.(window, this.progress.within(pageMs))));
+    } while (app.unreadEvents-- > 0 && (await this.accessibility.followInput?.(window, this.progress.within(pageMs))));
     app.unread = undefined;
     app.unreadEvents = 0;
   }

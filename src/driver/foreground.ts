@@ -100,8 +100,10 @@ export function returnFocusLater(call: Call, from: WindowInfo): void {
 async function returnFocus(call: Call, from: WindowInfo): Promise<void> {
   const { client, driver } = call;
   if (client.holding) return;
-  // The app is to read its input while it still has the focus.
-  await call.backend.windows.acknowledge(from, call.progress.renewed(activationMs));
+  // The app is to act on its input while it still has the focus.
+  const progress = call.progress.renewed(activationMs);
+  await call.backend.windows.acknowledge(from, progress);
+  await call.accessibility.followInput?.(from, progress);
   const scene = await driver.scene();
   const window = scene.find(from.id);
   // Taking the focus away would close a menu that the action opened.

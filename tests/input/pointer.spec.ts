@@ -1,6 +1,8 @@
 import { expect, test } from 'deskwright';
+import { Progress } from '#src/contract/progress';
 import { drain, eventsOf, lane, launchFixture, middleOf, toolkits, toolkitsWithTree } from '../support/fixture-apps';
 import { showPage } from '../support/page';
+import { runOn } from '../support/person';
 
 const clicksOf = (app) => eventsOf(app, 'click').map(({ button, click_count }) => `${button} ${click_count}`);
 
@@ -219,3 +221,29 @@ for (const role of ['menuitem', 'option']) {
     await expect(app.window()).toHaveTitle('Chosen');
   });
 }
+
+test('Qt has acted on its input by the next observation', async ({ desktop }) => {
+  const app = await launchFixture(desktop, 'qt', '--key-delay=100');
+  await app.getByLabel('Name').waitFor();
+  const { driver } = desktop.context.session;
+  const [window] = (await driver.scene()).windows;
+  // Stopped, it gets the key and the question in one batch.
+  const gesture = await driver.backend.input.begin(
+    { delivery: 'foreground', targets: [window], covers: [] },
+    new Progress(5000),
+  );
+  await gesture.prepare(['F5'], new Progress(5000));
+  process.kill(app.pid, 'SIGSTOP');
+  for (const down of [true, false]) gesture.key('F5', down);
+  await gesture.finish();
+  Object.assign(driver.apps.require(app.pid), { unread: window, unreadEvents: 2 });
+  const observed = desktop.driver.getWindowState({
+    pid: app.pid,
+    include_accessibility_tree: false,
+    include_screenshot: false,
+  });
+  await runOn(desktop, 'xdpyinfo');
+  process.kill(app.pid, 'SIGCONT');
+  await observed;
+  expect(app.journal.state().released_key).toBe('F5');
+});
