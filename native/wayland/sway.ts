@@ -14,6 +14,8 @@ export interface SwayNode {
   rect: Rect;
   focused: boolean;
   fullscreen_mode: number;
+  /** Unlike the rest, this is of the layout that is in force. It is 0 until the window's first is. */
+  current_border_width: number;
   app_id?: string | null;
   /** The X window, for an app that goes through Xwayland. */
   window?: number | null;

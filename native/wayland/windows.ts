@@ -123,9 +123,10 @@ export class WaylandWindows implements WindowBackend {
   }
 
   async #read(): Promise<WindowInfo[]> {
-    const { sway, xwayland } = this.#sources;
+    const { xwayland } = this.#sources;
     this.#readAt = performance.now();
-    const [views, shown] = await Promise.all([sway.views(), this.tap.ask('list')]);
+    const views = await this.#placedViews();
+    const shown = await this.tap.ask('list');
     const ofX =
       xwayland.parts || views.some(({ window }) => window) ? await (await xwayland.join()).windows.list() : [];
     this.#views = views;
@@ -153,6 +154,19 @@ export class WaylandWindows implements WindowBackend {
     if (json === this.#last.json) return this.#last.windows;
     for (const { id } of this.#last.windows) if (!windows.some((each) => each.id === id)) this.#paints.forget(id);
     return (this.#last = { json, windows }).windows;
+  }
+
+  /** Sway tells a new window's place at once, and lets input reach it only once its app has drawn again. No event marks that. */
+  async #placedViews(): Promise<View[]> {
+    const { sway, changes } = this.#sources;
+    let views: View[] = [];
+    const look = async (): Promise<true | undefined> => {
+      views = await sway.views();
+      return views.every(({ current_border_width }) => current_border_width > 0) || undefined;
+    };
+    // Polling wakes every waiter.
+    if (!(await look())) await changes.poll(new Progress(drawMs), look);
+    return views;
   }
 
   /** Until its app has said, a window that has an owner counts as modal: a click that it blocks is lost in silence. */

@@ -98,3 +98,19 @@ test('messages are cut from a stream wherever it breaks', () => {
     expect([first.object, first.opcode, first.string(), first.int(), second.object]).toEqual([3, 1, 'żółw', -7, 4]);
   }
 });
+
+test('a click that comes as soon as a window is there arrives', async ({ desktop }) => {
+  const show = `import gi
+gi.require_version('Gtk', '3.0')
+from gi.repository import GLib, Gtk
+window = Gtk.Window(default_width=200, default_height=200, child=Gtk.Button(label='Go'))
+window.get_child().connect('clicked', lambda _: print('clicked', flush=True))
+window.connect('focus-in-event', lambda *_: window.get_window().freeze_updates() or GLib.timeout_add(150, window.get_window().thaw_updates) and False)
+window.show_all()
+Gtk.main()`;
+  // It holds back its next frame, which Sway waits for before it puts the window in its place.
+  const app = await desktop.launch('/usr/bin/python3', { args: ['-c', show] });
+  const { width, height } = await app.window().bounds();
+  await app.window().mouse.click(width / 2, height / 2);
+  await expect.poll(() => app.stdout()).toBe('clicked\n');
+});
