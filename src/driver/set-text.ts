@@ -47,7 +47,7 @@ export async function setText(
     if (focus) await focusElement(call, target, live, delivery_mode);
     if (await call.send('accessibility', 'background', () => call.accessibility.setText(field, text, call.progress))) {
       // GTK leaves the caret at the start.
-      if (focus) await call.accessibility.selectText(field, Infinity, Infinity, call.progress);
+      await call.accessibility.selectText(field, Infinity, Infinity, call.progress);
       await confirm();
       return !field.password;
     }

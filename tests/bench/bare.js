@@ -7,16 +7,16 @@ const { marshall } = require('dbus-native/lib/message');
 const { Bus } = require('#native/atspi/bus');
 const { groupBy } = require('#src/contract/groups');
 
-/** Each call of `work`, with how many answers had come before it was made. */
+/** Each call of `work`, with how many answers had come on its bus before it was made. */
 async function record(work) {
   const { call } = Bus.prototype;
   const calls = [];
-  let answers = 0;
+  const answers = {};
   Bus.prototype.call = function (...given) {
     const [, { bus, path }, face, member, signature, ...body] = given;
     const message = { serial: calls.length + 2, destination: bus, path, interface: face, member, signature, body };
-    calls.push({ address: this.address, after: answers, bytes: marshall(message) });
-    return call.apply(this, given).finally(() => answers++);
+    calls.push({ address: this.address, after: (answers[this.address] ??= 0), bytes: marshall(message) });
+    return call.apply(this, given).finally(() => answers[this.address]++);
   };
   await work().finally(() => (Bus.prototype.call = call));
   return calls;
@@ -40,8 +40,10 @@ async function openBare(busAddress, closing) {
 
 /** Runs `work` once, and gives a function that makes the same calls, each no sooner than it could be known. */
 async function bareCallsOf(work, closing) {
-  const calls = await record(work);
-  if (new Set(calls.map(({ address }) => address)).size !== 1) throw new Error('The calls went to several buses.');
+  // The odd call to the registry is left out.
+  const [calls] = [...groupBy(await record(work), ({ address }) => address).values()].sort(
+    (a, b) => b.length - a.length,
+  );
   const socket = await openBare(calls[0].address, closing);
   const waves = [...groupBy(calls, ({ after }) => after)];
   const due = new Map(waves.map(([after, wave]) => [after, Buffer.concat(wave.map(({ bytes }) => bytes))]));

@@ -24,7 +24,13 @@ async function main(wanted, options) {
   const report = { machine: machine(), operations: [] };
   for (const operation of chosen) {
     console.error(`Measuring ${operation.id}`);
-    report.operations.push(await measure(operation, options));
+    // One that cannot be set up does not cost the figures of the others.
+    const failed = ({ message }) => ({
+      id: operation.id,
+      title: operation.title,
+      contenders: [{ name: 'Deskwright', ours: true, error: message }],
+    });
+    report.operations.push(await measure(operation, options).catch(failed));
   }
   console.log(options.json ? JSON.stringify(report, undefined, 2) : (options.markdown ? markdown : plain)(report));
   // A peer's wrong result is a finding, and a missed target may be noise. A wrong result of ours is a failure.

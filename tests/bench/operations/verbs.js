@@ -88,8 +88,6 @@ const untuned = (menu) => {
   };
 };
 
-const pressesInPlace = /dblclick|setChecked|setValue/;
-
 const operation = (name, title, table) => ({
   id: `verbs-${name}`,
   title,
@@ -118,12 +116,12 @@ const operation = (name, title, table) => ({
         wanted = now.effect(app.journal.state());
         // A click waits until it cannot be taken for part of the last one's series. That wait is not the verb's time.
 
-        if (pressesInPlace.test(contender))
+        if (/dblclick|setChecked|setValue/.test(contender))
           await rig.context.progress().pause(1040 - (performance.now() - (now.staged.pressed ?? -Infinity)));
       },
       contenders: Object.fromEntries(ways.map(([contender]) => [contender, timed])),
       check(_, contender) {
-        if (pressesInPlace.test(contender)) now.staged.pressed = performance.now();
+        if (/click|setChecked|setValue/.test(contender)) now.staged.pressed = performance.now();
         return holds();
       },
       expected: true,
