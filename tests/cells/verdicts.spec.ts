@@ -47,10 +47,13 @@ async function verdictsOf(inner, cells) {
   return { output, results, verdicts: Object.fromEntries(verdicts) };
 }
 
-test('a driver that disturbs the user fails its cell, by the oracle that it broke', async ({ inner }) => {
-  const { results, output } = await verdictsOf(
-    inner,
-    `planted('honest', real);
+test(
+  'a driver that disturbs the user fails its cell, by the oracle that it broke',
+  { tag: '@full' },
+  async ({ inner }) => {
+    const { results, output } = await verdictsOf(
+      inner,
+      `planted('honest', real);
     planted('steals focus', also((call, { id }) => xdotool(call, 'windowfocus', '--sync', id)));
     planted('leaks a key', also((call) => xdotool(call, 'key', 'x')));
     planted('moves the pointer and puts it back', also((call) => xdotool(call, 'mousemove_relative', 9, 9, 'mousemove_relative', '--', -9, -9)));
@@ -59,15 +62,16 @@ test('a driver that disturbs the user fails its cell, by the oracle that it brok
       await call.backend.windows.request(window, { type: 'activate' });
       await call.readBack(5000, async () => (await call.driver.scene()).windows.at(-1).id === window.id || undefined);
     }));`,
-  );
-  expect(
-    results.map(({ test_status, violated_oracles }) => [test_status, violated_oracles]),
-    output,
-  ).toEqual([
-    ['pass', undefined],
-    ...['focus', 'input', 'pointer', 'stacking'].map((oracle) => ['fail', expect.arrayContaining([oracle])]),
-  ]);
-});
+    );
+    expect(
+      results.map(({ test_status, violated_oracles }) => [test_status, violated_oracles]),
+      output,
+    ).toEqual([
+      ['pass', undefined],
+      ...['focus', 'input', 'pointer', 'stacking'].map((oracle) => ['fail', expect.arrayContaining([oracle])]),
+    ]);
+  },
+);
 
 test(
   'an answer proves nothing, and a refusal never passes for delivery, nor the reverse',

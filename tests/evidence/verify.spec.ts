@@ -103,18 +103,22 @@ test('stops at its deadline, and leaves nothing running', { tag: '@full' }, asyn
   expect(statusesOf(directoryIn(output)).at(-1)[1]).toBe('not_run');
 });
 
-test('refuses a filter that matches nothing, and other bad options, before it starts', async ({ project }) => {
-  for (const [args, words] of [
-    [['--grep', 'nothing-like-it'], 'No cell matches'],
-    [['native'], '--disposable'],
-    [['--grep', '('], 'takes a regular expression'],
-    [['--deadline', 'soon'], 'deadline'],
-    [['amiga'], '"amiga" is not one of: x11, wayland, native'],
-  ]) {
-    expect(await project.deskwright(['verify', ...args])).toMatchObject({
-      code: 1,
-      output: expect.stringContaining(words),
-    });
-  }
-  expect(readdirSync(project.dir)).toEqual([]);
-});
+test(
+  'refuses a filter that matches nothing, and other bad options, before it starts',
+  { tag: '@full' },
+  async ({ project }) => {
+    for (const [args, words] of [
+      [['--grep', 'nothing-like-it'], 'No cell matches'],
+      [['native'], '--disposable'],
+      [['--grep', '('], 'takes a regular expression'],
+      [['--deadline', 'soon'], 'deadline'],
+      [['amiga'], '"amiga" is not one of: x11, wayland, native'],
+    ]) {
+      expect(await project.deskwright(['verify', ...args])).toMatchObject({
+        code: 1,
+        output: expect.stringContaining(words),
+      });
+    }
+    expect(readdirSync(project.dir)).toEqual([]);
+  },
+);

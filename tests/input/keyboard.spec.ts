@@ -86,7 +86,7 @@ for (const toolkit of toolkits) {
   });
 }
 
-test('types 300 distinct characters into a page with a slow key handler', async ({ desktop }) => {
+test('types 300 distinct characters into a page with a slow key handler', { tag: '@full' }, async ({ desktop }) => {
   test.slow();
   const app = await focusField(desktop, 'electron', '--key-delay=30');
   const keymap = await keymapOf(desktop);

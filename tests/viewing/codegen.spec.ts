@@ -85,55 +85,51 @@ test.use({ ...inChromium, viewport: { width: 2000, height: 1000 } });
 test.setTimeout(120_000);
 
 for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
-  test(
-    `${toolkit}: a person's work becomes a test that passes unedited`,
-    toolkit === 'gtk3' ? {} : { tag: '@full' },
-    async ({ record }) => {
-      const person = await record(fixtureApps[toolkit].command());
-      const { app } = person;
-      const named = (role, name) => app.getByRole(role, { name, exact: true });
-      const inMenu = (name) => app.getByRole('menuitem', { name }).or(named('button', name)).last();
-      await person.click(named('button', 'Click target'));
-      await person.click(named('textbox', 'Name'));
-      await person.type(`O'Hara <b>"x"\\y`);
-      await person.press('Backspace');
-      await person.click(app.getByLabel('Password'));
-      await person.type('hunter2');
-      await person.click(named('checkbox', 'Subscribe'));
-      await person.click(named('radio', 'Large').or(named('checkbox', 'Large')));
-      await person.click(app.getByRole('combobox'));
-      await person.click(app.getByText('Option 3', { exact: true }));
-      await person.click(inMenu('File'));
-      await person.click(inMenu('More'));
-      await person.click(inMenu('Deep item'));
-      await person.click(inMenu('File'));
-      await person.click(inMenu('Save As'));
-      const save = app.window({ title: 'Save As' }).getByRole('button', { name: 'Save' });
-      await person.pointAt(app.window({ title: 'Save As' }).getByRole('button', { name: 'Cancel' }));
-      await person.press('Control+a');
-      // No file's name starts so. A list of completions would take the next click.
-      await person.type('zz.txt');
-      await person.click(save);
-      await person.assert('value', named('textbox', 'Name'));
-      await person.assert('value', named('checkbox', 'Subscribe'));
-      await person.assert('visible', named('button', 'Insert'));
+  test(`${toolkit}: a person's work becomes a test that passes unedited`, { tag: '@full' }, async ({ record }) => {
+    const person = await record(fixtureApps[toolkit].command());
+    const { app } = person;
+    const named = (role, name) => app.getByRole(role, { name, exact: true });
+    const inMenu = (name) => app.getByRole('menuitem', { name }).or(named('button', name)).last();
+    await person.click(named('button', 'Click target'));
+    await person.click(named('textbox', 'Name'));
+    await person.type(`O'Hara <b>"x"\\y`);
+    await person.press('Backspace');
+    await person.click(app.getByLabel('Password'));
+    await person.type('hunter2');
+    await person.click(named('checkbox', 'Subscribe'));
+    await person.click(named('radio', 'Large').or(named('checkbox', 'Large')));
+    await person.click(app.getByRole('combobox'));
+    await person.click(app.getByText('Option 3', { exact: true }));
+    await person.click(inMenu('File'));
+    await person.click(inMenu('More'));
+    await person.click(inMenu('Deep item'));
+    await person.click(inMenu('File'));
+    await person.click(inMenu('Save As'));
+    const save = app.window({ title: 'Save As' }).getByRole('button', { name: 'Save' });
+    await person.pointAt(app.window({ title: 'Save As' }).getByRole('button', { name: 'Cancel' }));
+    await person.press('Control+a');
+    // No file's name starts so. A list of completions would take the next click.
+    await person.type('zz.txt');
+    await person.click(save);
+    await person.assert('value', named('textbox', 'Name'));
+    await person.assert('value', named('checkbox', 'Subscribe'));
+    await person.assert('visible', named('button', 'Insert'));
 
-      expect(await person.finish({ PASSWORD: 'other' })).toEqual([
-        "app.getByRole('button', { name: 'Click target' }).click()",
-        String.raw`app.getByRole('textbox', { name: 'Name' }).fill('O\'Hara <b>"x"\\')`,
-        "app.getByRole('textbox', { name: 'Password' }).fill(desktop.secret(process.env.PASSWORD ?? ''))",
-        "app.getByRole('checkbox', { name: 'Subscribe' }).check()",
-        expect.stringContaining("{ name: 'Large' }).check()"),
-        expect.stringMatching(/'Choice'.*\.selectOption\('Option 3'\)$/),
-        "app.menu('File', 'More', 'Deep item')",
-        "app.menu('File', 'Save As…')",
-        expect.stringMatching(/^app\.chooseFile\(.*\/zz\.txt'\)$/),
-        String.raw`expect(app.getByRole('textbox', { name: 'Name' })).toHaveValue('O\'Hara <b>"x"\\')`,
-        "expect(app.getByRole('checkbox', { name: 'Subscribe' })).toBeChecked()",
-        "expect(app.getByRole('button', { name: 'Insert' })).toBeVisible()",
-      ]);
-    },
-  );
+    expect(await person.finish({ PASSWORD: 'other' })).toEqual([
+      "app.getByRole('button', { name: 'Click target' }).click()",
+      String.raw`app.getByRole('textbox', { name: 'Name' }).fill('O\'Hara <b>"x"\\')`,
+      "app.getByRole('textbox', { name: 'Password' }).fill(desktop.secret(process.env.PASSWORD ?? ''))",
+      "app.getByRole('checkbox', { name: 'Subscribe' }).check()",
+      expect.stringContaining("{ name: 'Large' }).check()"),
+      expect.stringMatching(/'Choice'.*\.selectOption\('Option 3'\)$/),
+      "app.menu('File', 'More', 'Deep item')",
+      "app.menu('File', 'Save As…')",
+      expect.stringMatching(/^app\.chooseFile\(.*\/zz\.txt'\)$/),
+      String.raw`expect(app.getByRole('textbox', { name: 'Name' })).toHaveValue('O\'Hara <b>"x"\\')`,
+      "expect(app.getByRole('checkbox', { name: 'Subscribe' })).toBeChecked()",
+      "expect(app.getByRole('button', { name: 'Insert' })).toBeVisible()",
+    ]);
+  });
 }
 
 test('a sum in a real calculator is recorded press by press', { tag: '@full' }, async ({ record }) => {
