@@ -1,6 +1,6 @@
 import { type AxNode, flatten } from '../contract/accessibility';
 import { keysOfText, longestText } from '../contract/keys';
-import { Refusal } from '../contract/refusal';
+import { Refusal, tolerate } from '../contract/refusal';
 import { normalize, shorten } from '../contract/text';
 import { aimAtWindow } from './aim';
 import type { Call, DeliveryMode } from './call';
@@ -46,8 +46,8 @@ export async function setText(
   if (call.accessibility.takesText(field, prefersAccessibility(call, delivery_mode))) {
     if (focus) await focusElement(call, target, live, delivery_mode);
     if (await call.send('accessibility', 'background', () => call.accessibility.setText(field, text, call.progress))) {
-      // GTK leaves the caret at the start.
-      await call.accessibility.selectText(field, Infinity, Infinity, call.progress);
+      // GTK leaves the caret at the start. The last digit of a PIN may end the app.
+      await call.accessibility.selectText(field, Infinity, Infinity, call.progress).catch(tolerate('element_changed'));
       await confirm();
       return !field.password;
     }
