@@ -14,7 +14,7 @@ import type { Point } from '../../src/contract/geometry';
 import type { Owns } from '../../src/contract/processes';
 import { Progress } from '../../src/contract/progress';
 import { isRefusal, messageOf, Refusal, silence } from '../../src/contract/refusal';
-import { isOutage, orNothing, registry } from './app';
+import { type App, isOutage, orNothing, registry } from './app';
 import { Apps } from './apps';
 import { type Bus, BusError, daemon } from './bus';
 import { loadActions, loaders } from './details';
@@ -87,7 +87,7 @@ export class AtspiBackend implements AccessibilityBackend {
   followInput({ pid }: WindowInfo, progress: Progress): Promise<boolean> {
     const reach = async (): Promise<boolean> => {
       const early = (await this.#apps.ofProcess(pid)).find(({ traits }) => traits.acknowledgesEarly);
-      await early?.call(progress, rootPath, 'Accessible', 'GetRole').catch(orNothing);
+      if (early) await this.#followKeys(early, progress);
       return this.#pages.reach(pid, progress);
     };
     const reached = reach().catch((error: unknown) => {
@@ -196,6 +196,15 @@ export class AtspiBackend implements AccessibilityBackend {
     if (!node.actions) await this.#ask(node, progress, loadActions(node as Node, progress));
     const index = node.actions?.indexOf(action) ?? -1;
     return index >= 0 && this.#change(node as Node, progress, 'Action', 'DoAction', 'i', index);
+  }
+
+  /** The app shows each key to the registry, and posts it to itself on the answer. These calls go behind each step. */
+  async #followKeys(app: App, progress: Progress): Promise<void> {
+    const askApp = (): Promise<unknown> => app.call(progress, rootPath, 'Accessible', 'GetRole').catch(orNothing);
+    await askApp();
+    await askService(this.#bus, { bus: registry, path: rootPath }, 'org.a11y.atspi.Accessible', 'GetRole');
+    await askApp();
+    await askApp();
   }
 
   /** The text as it is now, where its offsets have to be converted. */

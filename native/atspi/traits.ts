@@ -39,7 +39,7 @@ export interface Traits {
   choiceAsName?: boolean;
   /** Setting the text of a one-line field skips the signal that apps use for edits by a person. */
   silentSetText?: boolean;
-  /** It acknowledges input before it acts on it, and answers a call only after that. */
+  /** It acknowledges input before it acts on it, and acts on a key only once the registry has seen that. */
   acknowledgesEarly?: boolean;
   /** A modal window does not have that state. */
   hidesModality?: boolean;
