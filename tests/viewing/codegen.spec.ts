@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect } from 'deskwright';
+import { PNG } from 'pngjs';
 import { fixtureApps } from '#src/runner/cells/fixture-apps';
 import { inChromium } from '../support/browser';
 import { cli, test as base } from '../support/inner-run';
@@ -22,15 +23,10 @@ const test = base.extend({
         desktop.launch(command, { args, cwd: desktop.home }),
         openLive(page, codegen),
       ]);
-      async function pointAt(locator, looks = true) {
-        await locator.hover();
-        const box = await locator.boundingBox();
-        await page.mouse.move(
-          ...(await toPage({ x: box.x + Math.floor(box.width / 2), y: box.y + Math.floor(box.height / 2) })),
-        );
-        if (!looks) return;
+      /** Waits until the live picture is, at the corner of `box`, what `picture` gives. */
+      async function sees(box, picture, what) {
         const unlike = async () => {
-          const { data, width, height } = decode(await locator.screenshot());
+          const { data, width, height } = await picture();
           const seen = await page
             .locator('canvas')
             .evaluate(
@@ -41,8 +37,16 @@ const test = base.extend({
           return seen.filter((green, index) => Math.abs(green - data[index * 4 + 1]) > 60).length / seen.length;
         };
         await expect
-          .poll(unlike, { message: `the live picture of ${locator}`, intervals: [30], timeout: 15_000 })
+          .poll(unlike, { message: `the live picture of ${what}`, intervals: [30], timeout: 15_000 })
           .toBeLessThan(0.004);
+      }
+      async function pointAt(locator, looks = true) {
+        await locator.hover();
+        const box = await locator.boundingBox();
+        await page.mouse.move(
+          ...(await toPage({ x: box.x + Math.floor(box.width / 2), y: box.y + Math.floor(box.height / 2) })),
+        );
+        if (looks) await sees(box, async () => decode(await locator.screenshot()), locator);
       }
       const press = () => page.mouse.down().then(() => page.mouse.up());
       return {
@@ -51,6 +55,18 @@ const test = base.extend({
         async click(locator, looks) {
           await pointAt(locator, looks);
           await Promise.all([press(), locator.click()]);
+        },
+        /** A dialog's empty parts look like an editor's, so only its button's place shows that it has gone. */
+        async closeBy(button) {
+          const box = await button.boundingBox();
+          await this.click(button);
+          await expect(button).toBeHidden();
+          const behind = async () => {
+            const part = new PNG({ width: box.width, height: box.height });
+            PNG.bitblt(decode(await desktop.screenshot()), part, box.x, box.y, box.width, box.height, 0, 0);
+            return part;
+          };
+          await sees(box, behind, `what was behind ${button}`);
         },
         type: (text) => Promise.all([page.keyboard.type(text), app.keyboard.type(text)]),
         press: (key) => Promise.all([page.keyboard.press(key), app.keyboard.press(key)]),
@@ -110,7 +126,7 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
     await person.press('Control+a');
     // No file's name starts so. A list of completions would take the next click.
     await person.type('zz.txt');
-    await person.click(save);
+    await person.closeBy(save);
     await person.assert('value', named('textbox', 'Name'));
     await person.assert('value', named('checkbox', 'Subscribe'));
     await person.assert('visible', named('button', 'Insert'));
@@ -163,7 +179,7 @@ for (const editor of ['mousepad', 'featherpad']) {
     await person.pointAt(app.getByRole('button', { name: 'Cancel' }));
     await person.press('Control+a');
     await person.type('zz.txt');
-    await person.click(app.getByRole('dialog').getByRole('button', { name: 'Save' }));
+    await person.closeBy(app.getByRole('dialog').getByRole('button', { name: 'Save' }));
     await person.assert('value', app.getByRole('textbox').first());
 
     expect(await person.finish()).toEqual([
