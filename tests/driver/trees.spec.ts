@@ -14,9 +14,9 @@ for (const command of ['gtk3-widget-factory', 'gnome-calculator']) {
         budget_ms: 10_000,
       });
       expect(truncated).toBe(false);
-      // GTK adds the separators of a menu when it is idle, which may be between two readings.
+      // GTK adds and shows separators for a while after the window is there, which may be between two readings.
       return elements
-        .filter(({ role, visible }) => visible || role !== 'separator')
+        .filter(({ role }) => role !== 'separator')
         .map(({ native_role, label, depth }) => `${depth} ${native_role} ${label}`);
     };
     const { readBulk } = Walk.prototype;
