@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { test as base } from 'deskwright';
+import { specsOf } from '../../scripts/tally.js';
 
 export const checkout = join(__dirname, '../..');
 export const cli = join(checkout, 'dist/src/cli/main.js');
@@ -106,8 +107,8 @@ export default defineConfig(${JSON.stringify({ ...settings, reporter })});`,
   }
 }
 
-function attemptsOf({ suites = [], specs = [] }) {
-  const own = specs.flatMap(({ title, tests }) =>
+function attemptsOf(report) {
+  return specsOf(report).flatMap(({ title, tests }) =>
     tests.flatMap(({ results }) =>
       results.map((result) => {
         const error = stripVTControlCharacters(result.errors.map(({ message }) => message).join('\n'));
@@ -115,7 +116,6 @@ function attemptsOf({ suites = [], specs = [] }) {
       }),
     ),
   );
-  return [...own, ...suites.flatMap(attemptsOf)];
 }
 
 /** `test`, with `project` (an empty folder) and `inner` (the same, able to import this checkout). */
