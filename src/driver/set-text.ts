@@ -17,6 +17,13 @@ const readBackMs = 2000;
 /** Beyond this, pasting is much the faster. */
 const mostTyped = 1000;
 
+interface Setting {
+  delivery_mode?: DeliveryMode | undefined;
+  focus: boolean;
+  /** The app is not to see the text grow key by key, if there is any other way. */
+  atOnce?: boolean;
+}
+
 /** Replaces a field's text by the route that its app takes for an edit by a person. Gives whether it was read back. */
 export async function setText(
   call: Call,
@@ -24,7 +31,7 @@ export async function setText(
   live: Live,
   field: AxNode,
   text: string,
-  { delivery_mode, focus }: { delivery_mode?: DeliveryMode | undefined; focus: boolean },
+  { delivery_mode, focus, atOnce }: Setting,
 ): Promise<boolean> {
   if (!field.states.multiline && /[\r\n]/.test(text)) {
     throw new Refusal(
@@ -43,7 +50,7 @@ export async function setText(
     await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode }, (hands) => hands.type(keys));
     return !text.startsWith('=') && confirm().then(() => true);
   }
-  if (call.accessibility.takesText(field, prefersAccessibility(call, delivery_mode))) {
+  if (call.accessibility.takesText(field, atOnce || prefersAccessibility(call, delivery_mode))) {
     if (focus) await focusElement(call, target, live, delivery_mode);
     if (await call.send('accessibility', 'background', () => call.accessibility.setText(field, text, call.progress))) {
       // GTK leaves the caret at the start. The last digit of a PIN may end the app.

@@ -91,9 +91,9 @@ class Dialog {
         `The dialog ${JSON.stringify(chooser.window.title)} has no field for a file name.`,
       );
     const target = withNode(chooser, field);
-    await persist(call, async () =>
-      setText(call, target, await readUsable(call, target), field, path, { delivery_mode, focus: true }),
-    );
+    // Qt selects each folder of a path as it is typed. One that it has yet to read stays selected, and is taken for the choice.
+    const how = { delivery_mode, focus: true, atOnce: true };
+    await persist(call, async () => setText(call, target, await readUsable(call, target), field, path, how));
   }
 
   /** GTK 3 accepts no folder while it shows recent files, as it does at first. A path bar shows that it has left them. */
