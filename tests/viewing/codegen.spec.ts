@@ -23,9 +23,9 @@ const test = base.extend({
         desktop.launch(command, { args, cwd: desktop.home }),
         openLive(page, codegen),
       ]);
-      /** Waits until the live picture is, at the corner of `box`, what `picture` gives. */
-      async function sees(box, picture, what) {
-        const unlike = async () => {
+      /** Polls whether the live picture is, at the corner of `box`, what `picture` gives. */
+      function live(box, picture, what) {
+        const alike = async () => {
           const { data, width, height } = await picture();
           const seen = await page
             .locator('canvas')
@@ -34,12 +34,11 @@ const test = base.extend({
                 [...canvas.getContext('2d').getImageData(...area).data].filter((_, index) => index % 4 === 1),
               [box.x, box.y, width, height],
             );
-          return seen.filter((green, index) => Math.abs(green - data[index * 4 + 1]) > 60).length / seen.length;
+          return seen.filter((green, index) => Math.abs(green - data[index * 4 + 1]) > 60).length < seen.length * 0.004;
         };
-        await expect
-          .poll(unlike, { message: `the live picture of ${what}`, intervals: [30], timeout: 15_000 })
-          .toBeLessThan(0.004);
+        return expect.poll(alike, { message: `the live picture shows ${what}`, intervals: [30], timeout: 15_000 });
       }
+      const sees = (...args) => live(...args).toBe(true);
       async function pointAt(locator, looks = true) {
         await locator.hover();
         const box = await locator.boundingBox();
@@ -56,11 +55,19 @@ const test = base.extend({
           await pointAt(locator, looks);
           await Promise.all([press(), locator.click()]);
         },
-        /** A dialog's empty parts look like an editor's, so only its button's place shows that it has gone. */
-        async closeBy(button) {
+        /** Types a name into a save dialog, and closes that by `button`. */
+        async saveBy(button) {
           const box = await button.boundingBox();
+          const greyed = (await button.isDisabled()) && decode(await button.screenshot());
+          if (greyed) await sees(box, () => greyed, `${button} greyed`);
+          await this.press('Control+a');
+          // No file's name starts so. A list of completions would take the next click.
+          await this.type('zz.txt');
+          // GTK enables the button some time after the last key.
+          if (greyed) await live(box, () => greyed, `${button} greyed`).toBe(false);
           await this.click(button);
           await expect(button).toBeHidden();
+          // A dialog's empty parts look like an editor's, so only its button's place shows that it has gone.
           const behind = async () => {
             const part = new PNG({ width: box.width, height: box.height });
             PNG.bitblt(decode(await desktop.screenshot()), part, box.x, box.y, box.width, box.height, 0, 0);
@@ -123,10 +130,7 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
     await person.click(inMenu('Save As'));
     const save = app.window({ title: 'Save As' }).getByRole('button', { name: 'Save' });
     await person.pointAt(app.window({ title: 'Save As' }).getByRole('button', { name: 'Cancel' }));
-    await person.press('Control+a');
-    // No file's name starts so. A list of completions would take the next click.
-    await person.type('zz.txt');
-    await person.closeBy(save);
+    await person.saveBy(save);
     await person.assert('value', named('textbox', 'Name'));
     await person.assert('value', named('checkbox', 'Subscribe'));
     await person.assert('visible', named('button', 'Insert'));
@@ -177,9 +181,7 @@ for (const editor of ['mousepad', 'featherpad']) {
     await person.click(app.getByRole('menuitem', { name: 'File', exact: true }));
     await person.click(app.getByRole('menuitem', { name: 'Save As' }).first());
     await person.pointAt(app.getByRole('button', { name: 'Cancel' }));
-    await person.press('Control+a');
-    await person.type('zz.txt');
-    await person.closeBy(app.getByRole('dialog').getByRole('button', { name: 'Save' }));
+    await person.saveBy(app.getByRole('dialog').getByRole('button', { name: 'Save' }));
     await person.assert('value', app.getByRole('textbox').first());
 
     expect(await person.finish()).toEqual([
