@@ -65,6 +65,17 @@ for (const [toolkit, script] of Object.entries(folderDialogs)) {
   });
 }
 
+test("Qt's dialog never sees a part of the path, which it might keep as the choice", async ({ desktop }) => {
+  const script = `from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
+app = QApplication([]); d = QFileDialog(); d.setOption(d.Option.DontUseNativeDialog); d.setAcceptMode(d.AcceptMode.AcceptSave)
+d.findChild(QLineEdit).textChanged.connect(print); d.exec(); print(*d.selectedFiles())`;
+  const app = await desktop.launch('/usr/bin/python3', { args: ['-c', script] });
+  const file = `${desktop.home}/new.txt`;
+  await app.chooseFile(file);
+  await app.waitForExit();
+  expect(app.stdout()).toBe(`${file}\n${file}\n`);
+});
+
 test('finds an item behind a menu button', async ({ desktop }) => {
   const app = await desktop.launch('gnome-calculator');
   await expect(app.menu('Preference')).rejects.toThrow(/It has: .*"Preferences"/);

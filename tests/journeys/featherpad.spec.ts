@@ -22,13 +22,3 @@ test('replaces a word in a Qt editor and saves the file', async ({ desktop }) =>
   await expect(editor.window()).toHaveTitle(/copy\.txt/);
   expect(readFileSync(`${desktop.home}/copy.txt`, 'utf8')).toBe('the żółw sat\n');
 });
-
-test("a Qt dialog that filters names takes each path, and none of the path's folders", async ({ desktop }) => {
-  const editor = await desktop.launch('featherpad');
-  await editor.getByRole('textbox').first().fill('text');
-  for (let copy = 0; copy < 10; copy++) {
-    await editor.menu('File', 'Save As');
-    await editor.chooseFile(`${desktop.home}/copy${copy}.txt`);
-    await expect(editor.window()).toHaveTitle(`${desktop.home}/copy${copy}.txt`);
-  }
-});
