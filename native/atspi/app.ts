@@ -1,7 +1,7 @@
 import { Progress } from '../../src/contract/progress';
-import { Bus, BusError } from './bus';
+import { Bus } from './bus';
 import { LateHits } from './late-hits';
-import { type Face, rootPath } from './protocol';
+import { type CacheItem, type Face, fullNames, rootPath } from './protocol';
 import { askService } from './session';
 import { type Traits, traitsOf } from './traits';
 
@@ -17,20 +17,6 @@ const events = [
 ];
 
 const properties = 'org.freedesktop.DBus.Properties';
-
-/** Whether an error means that the app could not be asked, as opposed to its having no such object or method. */
-export function isOutage(error: unknown): error is BusError {
-  return (
-    error instanceof BusError &&
-    /^(Disconnected|NoReply|ServiceUnknown|NameHasNoOwner|LimitsExceeded|Late)$/.test(error.kind)
-  );
-}
-
-/** A rejection handler for calls that an element may lack, or may not live to answer. */
-export function orNothing(error: unknown): undefined {
-  if (error instanceof BusError && !isOutage(error)) return undefined;
-  throw error;
-}
 
 /** One connection of an app to the accessibility bus. */
 export class App {
@@ -76,55 +62,30 @@ export class App {
     return (this.#woken ??= this.#wake());
   }
 
-  async call<Reply>(...call: Parameters<App['callForAll']>): Promise<Reply> {
-    return (await this.callForAll<[Reply]>(...call))[0];
+  /** For a call that has to succeed. */
+  call<Reply>(progress: Progress, path: string, face: Face, member: string, signature = '', ...body: unknown[]): Promise<Reply> {
+    return this.#send(progress, path, fullNames[face], member, signature, body, false);
   }
 
-  /** For the few methods that give more than one value. */
-  callForAll<Reply extends unknown[]>(
-    progress: Progress,
-    path: string,
-    face: Face,
-    member: string,
-    signature?: string,
-    ...body: unknown[]
-  ): Promise<Reply> {
-    return this.#route().call<Reply>(
-      progress,
-      { bus: this.name, path },
-      `org.a11y.atspi.${face}`,
-      member,
-      signature,
-      ...body,
-    );
+  /** `undefined` if the object lacks the method, or is gone. */
+  ask<Reply>(progress: Progress, path: string, face: Face, member: string, signature = '', ...body: unknown[]): Promise<Reply | undefined> {
+    return this.#send(progress, path, fullNames[face], member, signature, body, true);
   }
 
-  // Properties are read one by one: GetAll crashes some apps.
-  async get<Value>(progress: Progress, path: string, face: Face, name: string): Promise<Value> {
-    return (
-      await this.#route().call<[Value]>(
-        progress,
-        { bus: this.name, path },
-        properties,
-        'Get',
-        'ss',
-        `org.a11y.atspi.${face}`,
-        name,
-      )
-    )[0];
+  /** The same for a property. They are read one by one: GetAll crashes some apps. */
+  get<Value>(progress: Progress, path: string, face: Face, name: string): Promise<Value | undefined> {
+    return this.#send(progress, path, properties, 'Get', 'ss', [fullNames[face], name], true);
   }
 
-  async setNumber(progress: Progress, path: string, face: Face, name: string, value: number): Promise<void> {
-    await this.#route().call(
-      progress,
-      { bus: this.name, path },
-      properties,
-      'Set',
-      'ssv',
-      `org.a11y.atspi.${face}`,
-      name,
-      ['d', value],
-    );
+  setNumber(progress: Progress, path: string, face: Face, name: string, value: number): Promise<void> {
+    return this.#send(progress, path, properties, 'Set', 'ssv', [fullNames[face], name, ['d', value]], false);
+  }
+
+  /** All its objects, in one call. */
+  async items(progress: Progress): Promise<CacheItem[]> {
+    const items = (await this.ask<CacheItem[]>(progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems')) ?? [];
+    // Old bridges answer in another layout, with a list of children in place of the index.
+    return items[0]?.path ? items : [];
   }
 
   /** The same connection, as it answers for the GTK 3 dialogs that an app of another toolkit opens. */
@@ -136,18 +97,19 @@ export class App {
     this.#direct?.close();
   }
 
-  #route(): Bus {
-    return this.#direct && !this.#direct.closed ? this.#direct : this.#bus;
+  #send<Reply>(progress: Progress, path: string, face: string, member: string, signature: string, body: unknown[], optional: boolean): Promise<Reply> {
+    const route = this.#direct && !this.#direct.closed ? this.#direct : this.#bus;
+    return route.call({ progress, bus: this.name, path, face, member, signature, body, optional });
   }
 
   async #introduce(path: string): Promise<void> {
     const progress = new Progress(Infinity);
     const [toolkit, version, attributes] = await Promise.all([
-      this.get<string>(progress, rootPath, 'Application', 'ToolkitName').catch(orNothing),
-      this.get<string>(progress, rootPath, 'Application', 'Version').catch(orNothing),
+      this.get<string>(progress, rootPath, 'Application', 'ToolkitName'),
+      this.get<string>(progress, rootPath, 'Application', 'Version'),
       // Chromium takes these two as the sign that someone wants its whole tree.
-      this.call<Record<string, string>>(progress, path, 'Accessible', 'GetAttributes').catch(orNothing),
-      this.call(progress, rootPath, 'Accessible', 'GetRelationSet').catch(orNothing),
+      this.ask<Record<string, string>>(progress, path, 'Accessible', 'GetAttributes'),
+      this.ask(progress, rootPath, 'Accessible', 'GetRelationSet'),
     ]);
     // A process that draws into another's window has no application object.
     this.traits = traitsOf(toolkit ?? attributes?.toolkit ?? '', version ?? '');
@@ -160,7 +122,7 @@ export class App {
     // A process that draws into another's window goes by a name that the registry does not know it by.
     const only = this.name.startsWith(':') ? this.name : '';
     const [address] = await Promise.all([
-      this.call<string>(progress, rootPath, 'Application', 'GetApplicationBusAddress').catch(orNothing),
+      this.ask<string>(progress, rootPath, 'Application', 'GetApplicationBusAddress'),
       ...events.map((event) => askService(this.#bus, service, registry, 'RegisterEvent', 'sass', event, [], only)),
     ]);
     if (!address?.startsWith('unix:')) return;

@@ -53,7 +53,7 @@ export class Apps {
 
   async #readRegistry(): Promise<{ app: App; pid: number | undefined }[]> {
     const root = { bus: registry, path: rootPath };
-    const [children] = await askService<[Reference[]]>(
+    const children = await askService<Reference[]>(
       this.#bus,
       root,
       'org.a11y.atspi.Accessible',
@@ -68,14 +68,11 @@ export class Apps {
 
   pidOf(name: string): Promise<number | undefined> {
     if (!this.#pids.has(name)) {
-      const reply = askService<[number]>(this.#bus, daemon, daemon.bus, 'GetConnectionUnixProcessID', 's', name);
+      const reply = askService<number>(this.#bus, daemon, daemon.bus, 'GetConnectionUnixProcessID', 's', name);
       // It fails for an app that has just left.
       this.#pids.set(
         name,
-        reply.then(
-          ([pid]) => pid,
-          () => undefined,
-        ),
+        reply.catch(() => undefined),
       );
     }
     return this.#pids.get(name)!;

@@ -1,10 +1,12 @@
 import { createConnection, type DBusConnection, type Message } from 'dbus-native';
 import type { Progress } from '../../src/contract/progress';
-import { CallWriter } from './call-writer';
+import { CallWriter, type MethodCall } from './call-writer';
+import { ReplyReader } from './reply-reader';
 
 const [methodCall, methodReturn, errorReply, signal] = [1, 2, 3, 4];
 /** A bus refuses a connection's calls beyond a limit, and a backlog delays the app's own work. */
 const mostInFlight = 512;
+const outages = /^(Disconnected|NoReply|ServiceUnknown|NameHasNoOwner|LimitsExceeded|Late)$/;
 
 /** The peer's answer to a call that it could not carry out, or the loss of the connection. */
 export class BusError extends Error {
@@ -16,16 +18,34 @@ export class BusError extends Error {
   }
 }
 
+/** Whether an error means that the app could not be asked, as opposed to its having no such object or method. */
+export function isOutage(error: unknown): error is BusError {
+  return error instanceof BusError && outages.test(error.kind);
+}
+
 export interface Address {
   /** The bus name of the app or service. */
   bus: string;
   path: string;
 }
 
-interface Call {
-  message: Message;
+export interface Request extends MethodCall {
+  /** A call that is still waiting for its turn when this ends is never sent. */
   progress: Progress;
-  resolve: (body: unknown[]) => void;
+  /** Gives `undefined` for any error but an outage: the object may lack the method, or may not live to answer. */
+  optional: boolean;
+}
+
+interface Queue {
+  flying: number;
+  waiting: Call[];
+  next: number;
+}
+
+interface Call {
+  request: Request;
+  queue: Queue;
+  resolve: (value: unknown) => void;
   reject: (error: BusError) => void;
 }
 
@@ -38,15 +58,16 @@ export class Bus {
   readonly #writer: CallWriter;
   readonly #inFlight = new Map<number, Call>();
   /** For each peer, so that a frozen app holds up no other. */
-  readonly #queues = new Map<string, { flying: number; waiting: Call[]; next: number }>();
+  readonly #queues = new Map<string, Queue>();
   #serial = 0;
   #lost: BusError | undefined;
 
   constructor(readonly address: string) {
-    this.#connection = createConnection({ busAddress: address, plainValues: true });
+    this.#connection = createConnection({ busAddress: address });
     this.#writer = new CallWriter(this.#connection.stream);
-    this.#connection.on('message', (message: Message) => this.#receive(message));
     this.#connection
+      // The library starts to read just after this event. Nothing can have come by then.
+      .on('connect', () => process.nextTick(() => this.#takeOverReading()))
       .on('error', () => this.close())
       .on('end', () => this.close())
       .on('close', () => this.close());
@@ -56,22 +77,14 @@ export class Bus {
     return this.#lost !== undefined;
   }
 
-  /** A call that is still waiting for its turn when `progress` ends is never sent. */
-  call<Reply extends unknown[]>(
-    progress: Progress,
-    { bus, path }: Address,
-    face: string,
-    member: string,
-    signature?: string,
-    ...body: unknown[]
-  ): Promise<Reply> {
+  /** Gives the reply's value, or a list of them where it has several. */
+  call<Reply>(request: Request): Promise<Reply> {
     if (this.#lost) return Promise.reject(this.#lost);
-    const message = { type: methodCall, destination: bus, path, interface: face, member, signature, body };
     return new Promise((resolve, reject) => {
-      const call = { message, progress, resolve: resolve as Call['resolve'], reject };
-      let queue = this.#queues.get(bus);
-      if (!queue) this.#queues.set(bus, (queue = { flying: 0, waiting: [], next: 0 }));
-      if (queue.flying < mostInFlight) this.#send(call);
+      let queue = this.#queues.get(request.bus);
+      if (!queue) this.#queues.set(request.bus, (queue = { flying: 0, waiting: [], next: 0 }));
+      const call = { request, queue, resolve: resolve as Call['resolve'], reject };
+      if (queue.flying < mostInFlight && queue.waiting.length === 0) this.#send(call);
       else queue.waiting.push(call);
     });
   }
@@ -84,35 +97,57 @@ export class Bus {
     for (const { reject } of [...this.#inFlight.values(), ...waiting]) reject(this.#lost);
   }
 
+  #takeOverReading(): void {
+    const reader = new ReplyReader({
+      reply: (serial, value) => this.#answered(serial)?.resolve(value),
+      message: (message) => this.#receive(message),
+    });
+    this.#connection.stream.removeAllListeners('readable').on('data', (chunk: Buffer) => {
+      try {
+        reader.take(chunk);
+      } catch {
+        this.close();
+      }
+    });
+  }
+
   #send(call: Call): void {
-    const serial = (call.message.serial = ++this.#serial);
-    if (this.#connection.state !== 'connected' || !this.#writer.write(call.message)) {
+    const serial = ++this.#serial;
+    if (this.#connection.state !== 'connected' || !this.#writer.write(serial, call.request)) {
       this.#writer.flush();
-      this.#connection.message(call.message);
+      const { bus: destination, path, face, member, signature, body } = call.request;
+      this.#connection.message({ type: methodCall, serial, destination, path, interface: face, member, signature, body });
     }
     this.#inFlight.set(serial, call);
-    this.#queues.get(call.message.destination!)!.flying++;
+    call.queue.flying++;
   }
 
   #receive(message: Message): void {
-    if (message.type === signal) return this.onSignal(message);
-    const call = this.#inFlight.get(message.replySerial ?? 0);
-    if (!call || (message.type !== methodReturn && message.type !== errorReply)) return;
-    this.#inFlight.delete(message.replySerial!);
-    if (message.type === methodReturn) call.resolve(message.body ?? []);
-    else
-      call.reject(
-        new BusError(message.errorName!.split('.').at(-1)!, `${call.message.member}: ${String(message.body?.[0])}`),
-      );
+    const { type, body = [] } = message;
+    if (type === signal) return this.onSignal(message);
+    const call = type === methodReturn || type === errorReply ? this.#answered(message.replySerial ?? 0) : undefined;
+    if (!call || type === methodReturn) return call?.resolve(body.length > 1 ? body : body[0]);
+    const kind = message.errorName!.split('.').at(-1)!;
+    if (call.request.optional && !outages.test(kind)) call.resolve(undefined);
+    else call.reject(new BusError(kind, `${call.request.member}: ${String(body[0])}`));
+  }
 
-    const queue = this.#queues.get(call.message.destination!)!;
+  /** Gives the call, and lets the next ones go out. */
+  #answered(serial: number): Call | undefined {
+    const call = this.#inFlight.get(serial);
+    if (!call) return undefined;
+    this.#inFlight.delete(serial);
+    const { queue } = call;
     queue.flying--;
+    // Half at a time, since each write to the socket costs as much as many calls in it.
+    if (queue.flying > mostInFlight / 2 || queue.waiting.length === 0) return call;
     while (queue.flying < mostInFlight && queue.next < queue.waiting.length) {
       const next = queue.waiting[queue.next++]!;
-      if (next.progress.expired || next.progress.signal?.aborted)
-        next.reject(new BusError('Late', 'the deadline passed'));
+      const { progress } = next.request;
+      if (progress.expired || progress.signal?.aborted) next.reject(new BusError('Late', 'the deadline passed'));
       else this.#send(next);
     }
     if (queue.next === queue.waiting.length) queue.waiting.length = queue.next = 0;
+    return call;
   }
 }

@@ -1,10 +1,22 @@
 import type { Writable } from 'node:stream';
-import type { Message } from 'dbus-native';
 
 /** A batch goes out once it is this large, so that the app works on it while the next is written. */
 const batchBytes = 2048;
 const [pathField, interfaceField, memberField, destinationField, signatureField] = [1, 2, 3, 6, 8];
+const plainSignatures = new Set(['', 'u', 'i', 'ii', 'iiu', 'ss']);
+const isPlainText = (text: unknown): boolean => /^[ -~]{0,256}$/.test(text as string);
 const pad = (length: number, to: number): number => (to - (length % to)) % to;
+
+export interface MethodCall {
+  bus: string;
+  path: string;
+  face: string;
+  member: string;
+  signature: string;
+  body: unknown[];
+}
+
+type Header = Omit<MethodCall, 'path' | 'body'> & { fields: Buffer };
 
 /**
  * Writes the method calls that a tree needs by the thousand: those whose arguments are 32-bit integers and short
@@ -12,7 +24,8 @@ const pad = (length: number, to: number): number => (to - (length % to)) % to;
  */
 export class CallWriter {
   readonly #stream: Writable;
-  readonly #headers = new Map<string, Buffer>();
+  /** By member, for the peer that was called last. */
+  readonly #headers = new Map<string, Header>();
   #batch = Buffer.alloc(0);
   #start = 0;
   #end = 0;
@@ -22,12 +35,15 @@ export class CallWriter {
   }
 
   /** Gives `false`, and writes nothing, for a call of another kind. */
-  write({ serial, destination, path, interface: face, member, signature = '', body = [] }: Message): boolean {
-    if (!/^(u|i|ii|iiu|ss)?$/.test(signature) || path!.length > 256) return false;
-    if (signature === 'ss' && body.some((text) => !/^[ -~]{0,256}$/.test(text as string))) return false;
-    const key = `${destination} ${face} ${member} ${signature}`;
-    let header = this.#headers.get(key);
-    if (!header) this.#headers.set(key, (header = constantFields(destination!, face!, member!, signature)));
+  write(serial: number, { bus, path, face, member, signature, body }: MethodCall): boolean {
+    if (!plainSignatures.has(signature) || path.length > 256) return false;
+    if (signature === 'ss' && !body.every(isPlainText)) return false;
+    let known = this.#headers.get(member);
+    if (known?.bus !== bus || known.face !== face || known.signature !== signature) {
+      known = { bus, face, member, signature, fields: constantFields(bus, face, member, signature) };
+      this.#headers.set(member, known);
+    }
+    const header = known.fields;
 
     if (this.#batch.length - this.#end < header.length + 1024) {
       this.flush();
@@ -37,8 +53,9 @@ export class CallWriter {
     const out = this.#batch.subarray(this.#end);
     // Little-endian, a method call, no flags, version 1.
     out.writeUInt32BE(0x6c010001, 0);
-    out.writeUInt32LE(serial!, 8);
-    let at = writeField(out, 16 + header.copy(out, 16), pathField, 'o', path!);
+    out.writeUInt32LE(serial, 8);
+    out.set(header, 16);
+    let at = writeField(out, 16 + header.length, pathField, 'o', path);
     out.writeUInt32LE(at - 16, 12);
     const bodyStart = (at += pad(at, 8));
     for (const argument of body) {
@@ -81,5 +98,7 @@ function writeField(out: Buffer, offset: number, code: number, type: 's' | 'o' |
 
 function writeString(out: Buffer, at: number, value: string): number {
   out.writeUInt32LE(value.length, at);
-  return at + 5 + out.write(value, at + 4, 'latin1');
+  // For texts this short, a loop is faster than a call into Node.
+  for (let index = 0; index < value.length; index++) out[at + 4 + index] = value.charCodeAt(index);
+  return at + 5 + value.length;
 }

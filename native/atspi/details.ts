@@ -2,11 +2,10 @@ import { type Details, flatten } from '../../src/contract/accessibility';
 import type { Progress } from '../../src/contract/progress';
 import { textRoles } from '../../src/contract/roles';
 import { normalize } from '../../src/contract/text';
-import { orNothing } from './app';
 import type { Apps } from './apps';
 import { loadDrift } from './drift';
 import type { Node } from './node';
-import { labelledBy, nullPath, type Reference } from './protocol';
+import { type Face, fullNames, labelledBy, nullPath, type Reference } from './protocol';
 
 type Loader = (node: Node, apps: Apps, progress: Progress) => Promise<unknown> | undefined;
 
@@ -32,8 +31,9 @@ export const loaders: Record<keyof Details, Loader> = {
   label: (node, apps, progress) => (node.label === undefined ? loadLabel(node, apps, progress) : undefined),
 };
 
-function lacks({ faces }: Node, face: string): boolean {
-  return faces !== undefined && !faces.includes(`org.a11y.atspi.${face}`);
+function lacks({ app, faces, nativeRole }: Node, face: Face): boolean {
+  if (faces) return !faces.includes(fullNames[face]);
+  return face !== 'Action' && app.traits.onlyNamed?.test(nativeRole) === true;
 }
 
 async function loadText(node: Node, progress: Progress): Promise<void> {
@@ -64,8 +64,7 @@ async function selectedName(combo: Node, apps: Apps, progress: Progress): Promis
     : (await combo.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0))?.[1];
   if (!list || list === nullPath) return undefined;
   const chosen = await combo.app
-    .call<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0)
-    .catch(orNothing);
+    .ask<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0);
   return chosen && chosen[1] !== nullPath ? nameOf(chosen, apps, progress) : '';
 }
 
@@ -110,5 +109,5 @@ export async function loadLabel(node: Node, apps: Apps, progress: Progress): Pro
 }
 
 function nameOf([bus, path]: Reference, apps: Apps, progress: Progress): Promise<string | undefined> {
-  return apps.named(bus).get<string>(progress, path, 'Accessible', 'Name').catch(orNothing);
+  return apps.named(bus).get<string>(progress, path, 'Accessible', 'Name');
 }

@@ -1,7 +1,7 @@
 import { ancestorsOf } from '../../src/contract/accessibility';
 import { contains, type Point } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
-import { type App, orNothing } from './app';
+import type { App } from './app';
 import type { Apps } from './apps';
 import { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
@@ -52,8 +52,7 @@ async function hitBelow(start: Node, node: Node, { x, y }: Point, progress: Prog
   let hit = start.path;
   for (let depth = 0; depth < deepest && hit !== node.path; depth++) {
     const next = await app
-      .call<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, space)
-      .catch(orNothing);
+      .ask<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, space);
     if (depth === 0 && next?.[1] === nullPath && !app.traits.web) return nullPath;
     if (!next || next[1] === nullPath || next[1] === hit) break;
     if (next[0] !== app.name) return undefined;
@@ -82,7 +81,7 @@ async function isInside(app: App, path: string, node: Node, progress: Progress):
     depth++
   ) {
     if (at === node.path) return true;
-    at = (await app.get<Reference>(progress, at, 'Accessible', 'Parent').catch(orNothing))?.[1];
+    at = (await app.get<Reference>(progress, at, 'Accessible', 'Parent'))?.[1];
   }
   return false;
 }

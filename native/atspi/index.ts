@@ -14,9 +14,9 @@ import type { Point } from '../../src/contract/geometry';
 import type { Owns } from '../../src/contract/processes';
 import { Progress } from '../../src/contract/progress';
 import { isRefusal, messageOf, Refusal, silence } from '../../src/contract/refusal';
-import { type App, isOutage, orNothing, registry } from './app';
+import { type App, registry } from './app';
 import { Apps } from './apps';
-import { type Bus, BusError, daemon } from './bus';
+import { type Bus, BusError, daemon, isOutage } from './bus';
 import { loadActions, loaders } from './details';
 import { obstacleAt } from './hit-test';
 import { reread, withView } from './live';
@@ -98,9 +98,13 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   async load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void> {
-    const loading = details.flatMap((detail) =>
-      nodes.flatMap((node) => loaders[detail](node as Node, this.#apps, progress) ?? []),
-    );
+    const loading: Promise<unknown>[] = [];
+    for (const loader of details.map((detail) => loaders[detail])) {
+      for (const node of nodes) {
+        const asking = loader(node as Node, this.#apps, progress);
+        if (asking) loading.push(asking);
+      }
+    }
     if (loading.length > 0) await this.#ask(nodes[0]!, progress, Promise.all(loading));
   }
 
@@ -166,7 +170,7 @@ export class AtspiBackend implements AccessibilityBackend {
 
   async selection(node: AxNode, progress: Progress): Promise<[number, number] | undefined> {
     const { app, path } = node as Node;
-    const reply = app.callForAll<[number, number]>(progress, path, 'Text', 'GetSelection', 'i', 0).catch(orNothing);
+    const reply = app.ask<[number, number]>(progress, path, 'Text', 'GetSelection', 'i', 0);
     const range = await this.#ask(node, progress, reply);
     if (!range || range[0] === range[1]) return undefined;
     const text = await this.#textInUtf16(node as Node, progress);
@@ -200,7 +204,7 @@ export class AtspiBackend implements AccessibilityBackend {
 
   /** The app shows each key to the registry, and posts it to itself on the answer. These calls go behind each step. */
   async #followKeys(app: App, progress: Progress): Promise<void> {
-    const askApp = (): Promise<unknown> => app.call(progress, rootPath, 'Accessible', 'GetRole').catch(orNothing);
+    const askApp = (): Promise<unknown> => app.ask(progress, rootPath, 'Accessible', 'GetRole');
     await askApp();
     await askService(this.#bus, { bus: registry, path: rootPath }, 'org.a11y.atspi.Accessible', 'GetRole');
     await askApp();

@@ -10,10 +10,12 @@ const scrollBar = 16;
 /** Less than the smallest row or column. */
 const [rowStep, columnStep] = [8, 16];
 
+const views = new Set(['table', 'tree table', 'tree']);
+
 export function makesItemsOnDemand(node: Node): boolean {
   // A text document manages its descendants too, but has only those that are near the screen.
   const managed = node.is('managesDescendants') && !node.nativeRole.startsWith('document');
-  return managed || (!node.app.traits.web && /^(table|tree table|tree)$/.test(node.nativeRole));
+  return managed || (!node.app.traits.web && views.has(node.nativeRole));
 }
 
 export function isSheet(view: Node | undefined): boolean {

@@ -3,8 +3,8 @@ import type { WindowInfo } from '../../src/contract/backend';
 import { type Point, type Rect, translate } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
-import { type App, orNothing } from './app';
-import { type CacheItem, CoordType, type Face, type NativeRole, nativeRoles, type Reference, State } from './protocol';
+import type { App } from './app';
+import { type CacheItem, CoordType, type Face, fullNames, type NativeRole, nativeRoles, type Reference, State } from './protocol';
 
 /** Where a toolkit's coordinates are on the screen: `screen = origin + scale × coordinates`. */
 export interface Placement {
@@ -47,22 +47,28 @@ export class Node implements AxNode {
   placement: Placement | undefined;
   /** Its name, role or text was made from what is inside it. */
   dependsOnContent = false;
+  /** What the bulk answer said of it, if it was read from that. */
+  item: CacheItem | undefined;
   description: string | undefined;
   faces: string[] | undefined;
   #askingFaces: Promise<string[] | undefined> | undefined;
   #askingExtents: Promise<Rect | null> | undefined;
   #states: ElementStates | undefined;
 
-  static fromCache(app: App, [[, path], , , , , faces, name, role, description, states]: CacheItem): Node {
-    return Object.assign(new Node(app, path, nativeRoles[role] ?? 'unknown', name, states), { faces, description });
+  static fromCache(app: App, item: CacheItem): Node {
+    const node = new Node(app, item.path, nativeRoles[item.role] ?? 'unknown', item.name, item.states);
+    node.item = item;
+    node.faces = item.faces;
+    node.description = item.description;
+    return node;
   }
 
   /** `undefined` if the object is gone. */
   static async read(app: App, path: string, progress: Progress): Promise<Node | undefined> {
     const [role, name, states] = await Promise.all([
-      app.call<number>(progress, path, 'Accessible', 'GetRole').catch(orNothing),
-      app.get<string>(progress, path, 'Accessible', 'Name').catch(orNothing),
-      app.call<number[]>(progress, path, 'Accessible', 'GetState').catch(orNothing),
+      app.ask<number>(progress, path, 'Accessible', 'GetRole'),
+      app.get<string>(progress, path, 'Accessible', 'Name'),
+      app.ask<number[]>(progress, path, 'Accessible', 'GetState'),
     ]);
     if (role === undefined || !states) return undefined;
     const node = new Node(app, path, nativeRoles[role] ?? 'unknown', name ?? '', states);
@@ -178,17 +184,17 @@ export class Node implements AxNode {
     signature?: string,
     ...body: unknown[]
   ): Promise<Reply | undefined> {
-    return this.app.call<Reply>(progress, this.path, face, member, signature, ...body).catch(orNothing);
+    return this.app.ask<Reply>(progress, this.path, face, member, signature, ...body);
   }
 
   get<Value>(progress: Progress, face: Face, name: string): Promise<Value | undefined> {
-    return this.app.get<Value>(progress, this.path, face, name).catch(orNothing);
+    return this.app.get<Value>(progress, this.path, face, name);
   }
 
   /** Some toolkits crash, or answer nonsense, when called on an interface that the element lacks. */
   async has(face: Face, progress: Progress): Promise<boolean> {
     this.faces ??= (await (this.#askingFaces ??= this.call<string[]>(progress, 'Accessible', 'GetInterfaces'))) ?? [];
-    return this.faces.includes(`org.a11y.atspi.${face}`);
+    return this.faces.includes(fullNames[face]);
   }
 
   loadExtents(progress: Progress): Promise<Rect | null> {
@@ -197,17 +203,20 @@ export class Node implements AxNode {
       : Promise.resolve(this.extents);
   }
 
-  async #askExtents(progress: Progress): Promise<Rect | null> {
-    const [x = 0, y = 0, width = 0, height = 0] =
-      (await this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates])) ??
-      [];
-    const sane = width > 0 && height > 0 && [x, y, width, height].every((number) => Math.abs(number) < farthest);
-    if (!sane && this.app.traits.unmeasuredWindows && /^(frame|dialog|window)$/.test(this.nativeRole)) {
-      const content = await this.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0);
-      return (this.extents = content ? await Node.extentsOf(this.app, content[1], progress) : null);
-    }
-    this.hasSize = width > 1 && height > 1;
-    return (this.extents = sane ? { x, y, width, height } : null);
+  #askExtents(progress: Progress): Promise<Rect | null> {
+    return this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates]).then((given) => {
+      const [x = 0, y = 0, width = 0, height = 0] = given ?? [];
+      const sane = width > 0 && height > 0 && Math.max(Math.abs(x), Math.abs(y), width, height) < farthest;
+      if (!sane && this.app.traits.unmeasuredWindows && /^(frame|dialog|window)$/.test(this.nativeRole))
+        return this.#measureContent(progress);
+      this.hasSize = width > 1 && height > 1;
+      return (this.extents = sane ? { x, y, width, height } : null);
+    });
+  }
+
+  async #measureContent(progress: Progress): Promise<Rect | null> {
+    const content = await this.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0);
+    return (this.extents = content ? await Node.extentsOf(this.app, content[1], progress) : null);
   }
 
   #readStates(): ElementStates {

@@ -1,8 +1,6 @@
 import type { Progress } from '../../src/contract/progress';
 import { descendsFrom } from '../linux/procfs';
-import { orNothing } from './app';
 import type { Apps } from './apps';
-import type { CacheItem } from './protocol';
 
 /** WebKit's web processes, known by the names that they take on the bus. */
 export class PageProcesses {
@@ -24,11 +22,9 @@ export class PageProcesses {
     const reached = Array.from(this.#objects, async ([name, path]) => {
       if (!descendsFrom((await this.#apps.pidOf(name)) ?? 0, pid)) return false;
       const app = this.#apps.named(name);
-      if (path && (await app.call(progress, path, 'Accessible', 'GetRole').catch(orNothing)) !== undefined) return true;
-      const items = await app
-        .call<CacheItem[]>(progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems')
-        .catch(orNothing);
-      if (this.#objects.has(name)) this.#objects.set(name, items?.[0]?.[0][1]);
+      if (path && (await app.ask(progress, path, 'Accessible', 'GetRole')) !== undefined) return true;
+      const [item] = await app.items(progress);
+      if (this.#objects.has(name)) this.#objects.set(name, item?.path);
       return true;
     });
     return (await Promise.all(reached)).includes(true);

@@ -65,33 +65,28 @@ export const labelledBy = 2;
 export const rootPath = '/org/a11y/atspi/accessible/root';
 export const nullPath = '/org/a11y/atspi/null';
 
-export type Face =
-  | 'Accessible'
-  | 'Action'
-  | 'Hyperlink'
-  | 'Application'
-  | 'Cache'
-  | 'Collection'
-  | 'Component'
-  | 'EditableText'
-  | 'Selection'
-  | 'Table'
-  | 'Text'
-  | 'Value';
+const faces = [
+  ...(['Accessible', 'Action', 'Application', 'Cache', 'Collection', 'Component'] as const),
+  ...(['EditableText', 'Hyperlink', 'Selection', 'Table', 'Text', 'Value'] as const),
+];
+
+export type Face = (typeof faces)[number];
+
+export const fullNames = Object.fromEntries(faces.map((face) => [face, `org.a11y.atspi.${face}`])) as Record<Face, string>;
 
 /** An object as it travels: the bus name of its app, and its path. */
 export type Reference = [bus: string, path: string];
 
 /** One entry of Cache.GetItems. */
-export type CacheItem = [
-  self: Reference,
-  application: Reference,
-  parent: Reference,
-  index: number,
-  childCount: number,
-  faces: string[],
-  name: string,
-  role: number,
-  description: string,
-  states: number[],
-];
+export interface CacheItem {
+  path: string;
+  /** Its parent's path. */
+  parent: string;
+  index: number;
+  childCount: number;
+  faces: string[];
+  name: string;
+  role: number;
+  description: string;
+  states: number[];
+}

@@ -13,16 +13,16 @@ export function busUnavailable(cause: string): Refusal {
 }
 
 /** A call to a bus or to one of its services, without which there is no accessibility. */
-export function askService<Reply extends unknown[]>(
+export function askService<Reply>(
   bus: Bus,
   address: Address,
   face: string,
   member: string,
-  signature?: string,
+  signature = '',
   ...body: unknown[]
 ): Promise<Reply> {
   const progress = new Progress(answerMs);
-  const reply = bus.call<Reply>(progress, address, face, member, signature, ...body).catch((error: unknown) => {
+  const reply = bus.call<Reply>({ progress, ...address, face, member, signature, body, optional: false }).catch((error: unknown) => {
     throw busUnavailable(messageOf(error));
   });
   return progress.race(reply, () => {
@@ -42,7 +42,7 @@ export class SessionBuses {
   async openAccessibilityBus(): Promise<Bus> {
     await askService(this.#session, daemon, daemon.bus, 'Hello');
     const launcher = { bus: 'org.a11y.Bus', path: '/org/a11y/bus' };
-    const [address] = await askService<[string]>(this.#session, launcher, launcher.bus, 'GetAddress');
+    const address = await askService<string>(this.#session, launcher, launcher.bus, 'GetAddress');
     this.#accessibility = new Bus(address);
     await askService(this.#accessibility, daemon, daemon.bus, 'Hello');
     return this.#accessibility;

@@ -23,6 +23,8 @@ export interface Traits {
   web?: boolean;
   /** All text is in the names of leaves, so only fields need a call to read it. */
   textInLeaves?: boolean;
+  /** The native roles that never have a text or a value besides their name. */
+  onlyNamed?: RegExp;
   /** It reports a line break at the end of a text twice. */
   extraLineBreak?: boolean;
   /** Its file dialogs and message boxes are GTK 3's, and are not among its own windows. */
@@ -83,6 +85,7 @@ const table = {
     parentsClip: true,
     itemsHideOutOfView: true,
     choiceAsName: true,
+    onlyNamed: /^(menu item|popup menu|menu bar|separator|page tab)$/,
     silentSetText: true,
     focusActivates: true,
     idIsPath: true,

@@ -1,8 +1,9 @@
 import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
 import { identityOf, type WindowInfo } from '../../src/contract/backend';
 import type { Progress } from '../../src/contract/progress';
-import { type App, isOutage } from './app';
+import type { App } from './app';
 import type { Apps } from './apps';
+import { isOutage } from './bus';
 import { Node } from './node';
 import { type Reference, rootPath } from './protocol';
 import { placeFrames, placePopups } from './surfaces';

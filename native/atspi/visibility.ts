@@ -1,7 +1,6 @@
 import { ancestorsOf } from '../../src/contract/accessibility';
 import { areaOf, center, intersect, sameRect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
-import { orNothing } from './app';
 import { makesItemsOnDemand } from './items';
 import type { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
@@ -86,7 +85,7 @@ async function hideFormerPages(parent: Node, progress: Progress): Promise<void> 
 async function publish({ app, path }: Node, progress: Progress): Promise<void> {
   if (app.publishedRows.has(path)) return;
   const list = async (parent: string, depth: number): Promise<unknown> => {
-    const children = await app.call<Reference[]>(progress, parent, 'Accessible', 'GetChildren').catch(orNothing);
+    const children = await app.ask<Reference[]>(progress, parent, 'Accessible', 'GetChildren');
     return depth < deepestInRow && Promise.all((children ?? []).map(([, child]) => list(child, depth + 1)));
   };
   await list(path, 0);

@@ -1,9 +1,9 @@
 import { type AxTree, flatten, type WalkOptions } from '../../src/contract/accessibility';
-import { groupBy } from '../../src/contract/groups';
 import type { Progress } from '../../src/contract/progress';
-import { type App, orNothing } from './app';
+import type { App } from './app';
 import type { Apps } from './apps';
 import { assignRole, vagueOnTheWeb } from './aria-roles';
+import { Bulk } from './bulk';
 import { loadAttributes, loaders } from './details';
 import { itemsOf, makesItemsOnDemand } from './items';
 import { assignName, nameByLabel, wantsLabel } from './names';
@@ -20,20 +20,21 @@ const [mostChildren, firstFew] = [100_000, 1000];
 /** While we work through a level of this many nodes, the app has time for other calls. */
 const longLevel = 200;
 
-interface Bulk {
-  items: Map<string, CacheItem>;
-  byParent: Map<string, CacheItem[]>;
-}
+type Child = Reference | CacheItem;
+const none: [] = [];
 
 /** One reading of a tree, a level at a time: from the app's bulk answer where that is whole, else by pipelined calls. */
 export class Walk {
   truncated: AxTree['truncated'];
+  /** How many nodes it has met. */
+  size = 0;
   readonly #apps: Apps;
   readonly #options: Omit<WalkOptions, 'maxMs'>;
   readonly #progress: Progress;
   readonly #bulk = new Map<App, Bulk>();
   readonly #ways = new Map<App, Ways>();
-  readonly #seen = new Set<string>();
+  /** Paths, by bus name. */
+  readonly #seen = new Map<string, Set<string>>();
   readonly #lanes: Promise<Node | undefined>[] = [];
   #reads = 0;
 
@@ -49,15 +50,7 @@ export class Walk {
 
   /** Asks an app for all its nodes in one call. Worth it for a window, not for a few nodes. */
   async readBulk(app: App): Promise<void> {
-    const answer = await app
-      .call<CacheItem[]>(this.#progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems')
-      .catch(orNothing);
-    // Old bridges answer in another layout, with a list of children in place of the index.
-    const items = answer?.filter((item) => typeof item[3] === 'number') ?? [];
-    this.#bulk.set(app, {
-      items: new Map(items.map((item) => [item[0][1], item])),
-      byParent: groupBy(items, (item) => item[2][1]),
-    });
+    this.#bulk.set(app, new Bulk(await app.items(this.#progress)));
   }
 
   /** In place of the bulk answer, follows only the ways to these nodes, and reads all below them. */
@@ -67,7 +60,7 @@ export class Walk {
 
   /** `undefined` if the object is gone. */
   read(app: App, path: string): Node | Promise<Node | undefined> {
-    const item = this.#bulk.get(app)?.items.get(path);
+    const item = this.#bulk.get(app)?.find(path);
     if (item) return Node.fromCache(app, item);
     const lane = this.#reads++ % mostAtOnce;
     const read = (): Promise<Node | undefined> => Node.read(app, path, this.#progress);
@@ -75,13 +68,14 @@ export class Walk {
   }
 
   has(app: App, path: string): boolean {
-    return this.#seen.has(app.name + path);
+    return this.#seenOf(app.name).has(path);
   }
 
   /** Reads everything below `roots`, whose own visibility must be set. */
   async expand(roots: Node[]): Promise<void> {
     const { hidden, maxDepth, boundsFollow } = this.#options;
-    for (const root of roots) this.#seen.add(root.ref);
+    for (const { app, path } of roots) this.#seenOf(app.name).add(path);
+    this.size += roots.length;
     for (let level = roots; level.length > 0;) {
       const lists = await settled(level.map((node) => this.#childrenOf(node)));
       if (level.some((node, index) => node.depth >= maxDepth && lists[index]!.length > 0)) this.truncated ??= 'depth';
@@ -89,20 +83,19 @@ export class Walk {
         level.map((node, index) => (node.depth < maxDepth ? this.#readAll(node, lists[index]!) : [])),
       );
       if (this.truncated === 'time') return;
-      const next = level.flatMap((node, index) =>
-        families[index]!.flatMap((child) => (child ? node.adopt(child) : [])),
-      );
+      const next: Node[] = [];
+      families.forEach((family, index) => {
+        for (const child of family) if (child) next.push(level[index]!.adopt(child));
+      });
       await assignVisibility(next, this.#progress);
       // Whoever loads them meets any error.
       if (boundsFollow && next.length >= longLevel)
         for (const node of next) if (node.visible) node.loadExtents(this.#progress).catch(() => {});
-      if (!hidden) for (const node of level) node.children = node.children.filter((child) => child.visible);
       level = hidden ? next : next.filter((node) => node.visible);
+      if (level.length < next.length)
+        for (const parent of new Set(next.map((node) => node.parent!)))
+          parent.children = parent.children.filter((child) => child.visible);
     }
-  }
-
-  get size(): number {
-    return this.#seen.size;
   }
 
   /** Gives the nodes their ARIA roles and clean names. */
@@ -121,31 +114,26 @@ export class Walk {
     await Promise.all(nodes.filter(wantsLabel).map((node) => nameByLabel(node, this.#apps, this.#progress)));
   }
 
-  #childrenOf(node: Node): Reference[] | Promise<Reference[]> {
-    const onward = this.#ways.get(node.app)?.get(node.path);
-    if (onward) return onward.map((path) => [node.app.name, path]);
+  #seenOf(bus: string): Set<string> {
+    if (!this.#seen.has(bus)) this.#seen.set(bus, new Set());
+    return this.#seen.get(bus)!;
+  }
+
+  #childrenOf(node: Node): Child[] | Promise<Child[]> {
+    const { app, item } = node;
+    const onward = this.#ways.get(app)?.get(node.path);
+    if (onward) return onward.map((path) => [app.name, path]);
     if (makesItemsOnDemand(node)) {
       if (this.#options.items) return itemsOf(node, this.#options.names ?? [], this.#progress);
       node.unlisted = true;
-      return [];
+      return none;
     }
-    const bulk = this.#bulk.get(node.app);
-    const count = bulk?.items.get(node.path)?.[4];
     if (node.isStateless)
       return node
         .call<Reference>(this.#progress, 'Accessible', 'GetChildAtIndex', 'i', 0)
-        .then((plug) => (plug ? [plug] : []));
-    if (count === 0) return [];
-    const claimed = bulk?.byParent.get(node.path);
-    // The bulk answer lacks some nodes and misplaces others, such as a window's title bar. It is believed only where
-    // the children fill their parent's count exactly.
-    if (claimed && claimed.length === count && node.parent) {
-      const ordered = claimed.toSorted((a, b) => a[3] - b[3]);
-      // GTK 4 puts page objects there that are not widgets, and that its tree does not have.
-      if (ordered.every((item, index) => item[3] === index && item[5].includes('org.a11y.atspi.Component')))
-        return ordered.map((item) => item[0]);
-    }
-    return this.#askChildren(node);
+        .then((plug) => (plug ? [plug] : none));
+    if (item?.childCount === 0) return none;
+    return (item && node.parent && this.#bulk.get(app)?.childrenOf(item)) ?? this.#askChildren(node);
   }
 
   async #askChildren(node: Node): Promise<Reference[]> {
@@ -155,19 +143,28 @@ export class Walk {
     return children.slice(0, firstFew);
   }
 
-  #readAll(parent: Node, children: Reference[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {
+  #readAll({ app, columns }: Node, children: Child[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {
+    if (children.length === 0) return none;
     const reads: (Node | Promise<Node | undefined>)[] = [];
-    const { columns } = parent;
-    for (const [index, [bus, path]] of children.entries()) {
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index]!;
+      const known = 'path' in child;
+      const bus = known ? app.name : child[0];
+      const path = known ? child.path : child[1];
+      const seen = this.#seenOf(bus);
       // A node that is met twice is listed once, which also ends a cycle.
-      if (path === nullPath || this.#seen.has(bus + path)) continue;
-      if (this.#seen.size >= this.#options.maxNodes) {
+      if (path === nullPath || seen.has(path)) continue;
+      if (this.size >= this.#options.maxNodes) {
         this.truncated ??= 'nodes';
         break;
       }
-      this.#seen.add(bus + path);
-      const read =
-        bus === parent.app.name ? this.read(parent.app, path) : this.#readEmbedded(this.#apps.named(bus), path);
+      seen.add(path);
+      this.size++;
+      const read = known
+        ? Node.fromCache(app, child)
+        : bus === app.name
+          ? this.read(app, path)
+          : this.#readEmbedded(this.#apps.named(bus), path);
       reads.push(
         columns
           ? Promise.resolve(read).then((cell) => cell && Object.assign(cell, { row: Math.floor(index / columns) }))

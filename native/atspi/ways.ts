@@ -1,6 +1,6 @@
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
-import { type App, orNothing } from './app';
+import type { App } from './app';
 import { nativeRolesOfControl } from './aria-roles';
 import { type NativeRole, nativeRoles, nullPath, type Reference, State } from './protocol';
 
@@ -39,7 +39,7 @@ export async function waysTo(
     if (!parents.has(path))
       parents.set(
         path,
-        app.get<Reference>(progress, path, 'Accessible', 'Parent').then(([, parent]) => parent, orNothing),
+        app.get<Reference>(progress, path, 'Accessible', 'Parent').then((parent) => parent?.[1]),
       );
     const parent = await parents.get(path);
     const above = parent && parent !== nullPath && depth < deepest ? await lineageOf(parent, depth + 1) : undefined;
@@ -77,7 +77,7 @@ export async function matchesIn(
   const found = await Promise.all(
     frames.map((frame) =>
       app
-        .call<Reference[]>(
+        .ask<Reference[]>(
           progress,
           frame,
           'Collection',
@@ -87,8 +87,7 @@ export async function matchesIn(
           inDocumentOrder,
           most,
           true,
-        )
-        .catch(orNothing),
+        ),
     ),
   );
   return found.includes(undefined) ? undefined : found.flatMap((list) => list!.map(([, path]) => path));

@@ -79,6 +79,10 @@ export class XConnection {
   #pending: Pending[] = [];
   #waitingSince = 0;
   #flushing = false;
+  #lastQueued = 0;
+  #lastAnswered = 0;
+  /** The code that is running follows straight from a reply. Another reply could tell it nothing newer. */
+  #justHeard = false;
   #borrowers = 0;
   #closed = false;
   #failure: Refusal | undefined;
@@ -138,7 +142,7 @@ export class XConnection {
 
   /** Resolves once the server has carried out every request so far, and their events have been delivered here. */
   async sync(): Promise<void> {
-    await this.ask(getInputFocus);
+    if (!this.#justHeard || this.#lastAnswered !== this.#lastQueued) await this.ask(getInputFocus);
   }
 
   onEvent(listener: (event: Buffer) => void): () => void {
@@ -208,7 +212,7 @@ export class XConnection {
         this.#read();
       });
     }
-    return request(this.#handle, ...args);
+    return (this.#lastQueued = request(this.#handle, ...args));
   }
 
   #read(): void {
@@ -221,9 +225,13 @@ export class XConnection {
       if (reply) resolve(take(reply, 32 + 4 * wordAt(reply, 4)));
       else if (error) reject(new XError(`X error ${take(error, 32)[1]}`));
       else break;
+      this.#lastAnswered = sequence;
       answered++;
     }
     if (answered > 0) {
+      this.#justHeard = true;
+      // Asked for from a microtask, a tick comes once no microtask is left.
+      queueMicrotask(() => process.nextTick(() => (this.#justHeard = false)));
       this.#pending = this.#pending.slice(answered);
       this.#restartWatchdog();
     }

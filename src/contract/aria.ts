@@ -42,34 +42,37 @@ export const ariaProperties = ['url', 'placeholder'] as const;
 const longestName = 900;
 
 export function yamlOf(nodes: readonly AriaNode[]): string {
-  return nodes.flatMap((node) => linesOf(node, '')).join('\n');
+  const lines: string[] = [];
+  for (const node of nodes) addLines(lines, node, '');
+  return lines.join('\n');
 }
 
-function linesOf(node: AriaNode, indent: string): string[] {
-  if (typeof node === 'string') return [`${indent}- text: ${scalarOf(node)}`];
+function addLines(lines: string[], node: AriaNode, indent: string): void {
+  if (typeof node === 'string') return void lines.push(`${indent}- text: ${scalarOf(node)}`);
+  const { children } = node;
   const head = `${indent}- ${keyOf(node)}`;
-  const properties = ariaProperties.flatMap((name) =>
-    node[name] ? `${indent}  - /${name}: ${scalarOf(node[name])}` : [],
-  );
-  const [first, ...rest] = node.children;
-  if (properties.length === 0 && first === undefined) return [head];
-  if (properties.length === 0 && typeof first === 'string' && rest.length === 0) return [`${head}: ${scalarOf(first)}`];
-  return [`${head}:`, ...properties, ...node.children.flatMap((child) => linesOf(child, `${indent}  `))];
+  const properties = ariaProperties.filter((name) => node[name]);
+  if (properties.length === 0 && children.length === 0) return void lines.push(head);
+  if (properties.length === 0 && children.length === 1 && typeof children[0] === 'string')
+    return void lines.push(`${head}: ${scalarOf(children[0])}`);
+  lines.push(`${head}:`);
+  for (const name of properties) lines.push(`${indent}  - /${name}: ${scalarOf(node[name]!)}`);
+  for (const child of children) addLines(lines, child, `${indent}  `);
 }
 
 function keyOf(element: AriaElement): string {
   const { role, name } = element;
-  const quoted = JSON.stringify(name);
-  const states = ariaStates.map((state) => {
+  let states = '';
+  for (const state of ariaStates) {
     const value = element[state];
-    return !value ? '' : value === true ? ` [${state}]` : ` [${state}=${value}]`;
-  });
-  const keyWith = (named: string): string => {
-    const key = `${role}${named}${states.join('')}`;
-    return needsQuotes(key) ? `'${key.replaceAll("'", "''")}'` : key;
-  };
-  const key = keyWith(name && ` ${quoted}`);
-  return name.length > longestName || key.length > 1000 ? keyWith('') : key;
+    if (value) states += value === true ? ` [${state}]` : ` [${state}=${value}]`;
+  }
+  const key = name && name.length <= longestName ? asKey(`${role} ${JSON.stringify(name)}${states}`) : undefined;
+  return key && key.length <= 1000 ? key : asKey(role + states);
+}
+
+function asKey(text: string): string {
+  return needsQuotes(text) ? `'${text.replaceAll("'", "''")}'` : text;
 }
 
 function scalarOf(text: string): string {

@@ -1,5 +1,6 @@
 import { type AxNode, flatten } from '../contract/accessibility';
 import type { AriaElement, AriaNode } from '../contract/aria';
+import type { Role } from '../contract/roles';
 import { normalize } from '../contract/text';
 import type { Call } from './call';
 import { type Content, isField } from './content';
@@ -8,22 +9,21 @@ import { Row, rowsOf } from './rows';
 /** Loads what `ariaOf` needs besides text. */
 export async function loadOutlines({ accessibility, progress }: Call, roots: readonly AxNode[]): Promise<void> {
   const nodes = flatten(roots);
-  const having = (roles: RegExp): AxNode[] => nodes.filter(({ role }) => roles.test(role));
+  const having = (...roles: Role[]): AxNode[] => nodes.filter(({ role }) => roles.includes(role));
   await Promise.all([
-    accessibility.load(having(/^(slider|progressbar|meter)$/), ['value'], progress),
-    accessibility.load(having(/^(heading|treeitem|link|textbox|searchbox)$/), ['attributes'], progress),
+    accessibility.load(having('slider', 'progressbar', 'meter'), ['value'], progress),
+    accessibility.load(having('heading', 'treeitem', 'link', 'textbox', 'searchbox'), ['attributes'], progress),
   ]);
 }
 
 /** What an ARIA snapshot shows of a node: itself, or what is inside it if it has no meaning of its own. */
 export function ariaOf(node: AxNode, content: Content): AriaNode[] {
   if (!node.visible || node.role === 'scrollbar') return [];
-  const own = (): string[] => [normalize(content.of(node))].filter(Boolean);
-  if (node.role === 'text' && node.children.length === 0) return own();
-
-  const inner = childrenOf(node).flatMap((child) => ariaOf(child, content));
+  if (node.role === 'text' && node.children.length === 0) return textOf(node, content);
+  const inner: AriaNode[] = [];
+  for (const child of childrenOf(node)) for (const entry of ariaOf(child, content)) inner.push(entry);
   const onlyText = inner.every((entry) => typeof entry === 'string');
-  let children = onlyText || isField(node) ? own() : joinText(inner);
+  let children = onlyText || isField(node) ? textOf(node, content) : joinText(inner);
   if (node.role === 'generic' || node.role === 'text') return children;
   if (node.role === 'combobox')
     children = [...children, ...inner.filter((entry) => typeof entry !== 'string' && entry.role === 'listbox')];
@@ -31,9 +31,14 @@ export function ariaOf(node: AxNode, content: Content): AriaNode[] {
   return [elementOf(node, node.role === 'listitem' ? withoutMarker(node, children, content) : children)];
 }
 
+function textOf(node: AxNode, content: Content): AriaNode[] {
+  const text = normalize(content.of(node));
+  return text ? [text] : [];
+}
+
 /** A native table lists only its cells, and is shown in the rows that a locator finds. */
 function childrenOf(node: AxNode): readonly AxNode[] {
-  if (node instanceof Row) return node.children;
+  if (node instanceof Row || node.children.every(({ row }) => row === undefined)) return node.children;
   return [...node.children.filter(({ row }) => row === undefined), ...rowsOf(node)];
 }
 
@@ -58,7 +63,7 @@ function elementOf(node: AxNode, children: AriaNode[]): AriaElement {
     expanded,
     active: focused,
     invalid,
-    level: (/^(heading|treeitem)$/.test(role) && Number(level)) || undefined,
+    level: ((role === 'heading' || role === 'treeitem') && Number(level)) || undefined,
     pressed,
     required,
     selected,

@@ -72,7 +72,7 @@ export class Query {
     readonly rightToLeft = false,
   ) {
     this.#all = flatten(roots);
-    this.load = (nodes, details) => load(nodes.flatMap(partsOf), details);
+    this.load = (nodes, details) => load(partsOf(nodes), details);
     this.#look = look;
   }
 
@@ -85,7 +85,7 @@ export class Query {
 
   /** Loads what `content` needs for these nodes. */
   async loadText(nodes: AxNode[]): Promise<void> {
-    await this.load([...new Set(flatten(nodes))], ['text']);
+    await this.load(nodes.length > 1 ? [...new Set(flatten(nodes))] : flatten(nodes), ['text']);
   }
 
   async #apply(step: Step, found: AxNode[] | undefined, scope: AxNode[] | undefined): Promise<AxNode[]> {

@@ -50,7 +50,8 @@ export function actorOf(node: AxNode): AxNode {
   return node instanceof Row ? node.actor : node;
 }
 
-/** The real elements that a node's details come from. */
-export function partsOf(node: AxNode): readonly AxNode[] {
-  return node instanceof Row ? node.children : [node];
+/** The real elements that the details of these nodes come from. */
+export function partsOf(nodes: readonly AxNode[]): readonly AxNode[] {
+  const isRow = (node: AxNode): boolean => node instanceof Row;
+  return nodes.some(isRow) ? nodes.flatMap((node) => (isRow(node) ? node.children : node)) : nodes;
 }

@@ -12,11 +12,11 @@ async function record(work) {
   const { call } = Bus.prototype;
   const calls = [];
   const answers = {};
-  Bus.prototype.call = function (...given) {
-    const [, { bus, path }, face, member, signature, ...body] = given;
+  Bus.prototype.call = function (request) {
+    const { bus, path, face, member, signature, body } = request;
     const message = { serial: calls.length + 2, destination: bus, path, interface: face, member, signature, body };
     calls.push({ address: this.address, after: (answers[this.address] ??= 0), bytes: marshall(message) });
-    return call.apply(this, given).finally(() => answers[this.address]++);
+    return call.call(this, request).finally(() => answers[this.address]++);
   };
   await work().finally(() => (Bus.prototype.call = call));
   return calls;

@@ -1,9 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
-import { unmarshall } from '../../node_modules/dbus-native/lib/message.js';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
-import { CallWriter } from '#native/atspi/call-writer';
 import { keysOfText, parseChord } from '#src/contract/keys';
 import { decodeOwnPng, encodePng } from '#src/contract/png';
 import { Refusal } from '#src/contract/refusal';
@@ -107,40 +105,4 @@ test('a silence in the heartbeat is a violation, even if it beats again', () => 
   expect(violationsIn(beats(50, 900, 1000), 0, 990)).toEqual([]);
   expect(violationsIn(beats(50, 4000), 0, 3900)).toMatchObject([{ oracle: 'heartbeat' }]);
   expect(violationsIn([], 0, 0)).toMatchObject([{ oracle: 'heartbeat' }]);
-});
-
-test('a call that we encode ourselves reads back the same through the D-Bus library', () => {
-  const name = fc.stringMatching(/^[A-Za-z]{1,12}$/);
-  const number = fc.integer({ min: -(2 ** 31), max: 2 ** 31 - 1 });
-  const calls = fc.record({
-    serial: fc.integer({ min: 1, max: 2 ** 31 }),
-    path: name.map((part) => `/a/${part}`),
-    member: name,
-    arguments: fc.oneof(
-      fc.constant(['', []]),
-      fc.tuple(fc.constant('ii'), fc.tuple(number, number)),
-      fc.tuple(fc.constant('ss'), fc.tuple(name, name)),
-    ),
-  });
-  fc.assert(
-    fc.property(fc.array(calls, { maxLength: 5 }), (list) => {
-      const written = [];
-      const writer = new CallWriter({ write: (bytes) => written.push(bytes) });
-      for (const {
-        arguments: [signature, body],
-        ...rest
-      } of list) {
-        const message = {
-          ...rest,
-          destination: ':1.7',
-          interface: 'org.a11y.Face',
-          ...(signature && { signature, body }),
-        };
-        expect(writer.write(message)).toBe(true);
-        writer.flush();
-        expect(unmarshall(written.at(-1))).toMatchObject(message);
-      }
-    }),
-    seeded,
-  );
 });

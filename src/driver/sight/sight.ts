@@ -82,7 +82,7 @@ export class Sight {
     const { accessibility, progress } = this.#call;
     const { windows, scene } = this.#reading;
     if (!scopes) return windows.toSorted((a, b) => a.age - b.age).map((window) => ({ window }));
-    const shown = scopes.flatMap(partsOf).filter(({ visible }) => visible);
+    const shown = partsOf(scopes).filter(({ visible }) => visible);
     const live = await Promise.all(
       shown.map(async (node) =>
         node instanceof Sighting ? { node, inView: node.bounds } : accessibility.refresh(node, scene.windows, progress),

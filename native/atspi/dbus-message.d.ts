@@ -1,0 +1,5 @@
+declare module 'dbus-native/lib/message' {
+  import type { Message } from 'dbus-native';
+
+  export function unmarshall(bytes: Buffer, options: { plainValues: boolean }): Message;
+}
