@@ -31,6 +31,8 @@ export class App {
   #gtk: App | undefined;
   /** How many nodes its last whole reading had. */
   size = 0;
+  /** How many items its last bulk answer had. */
+  bulkSize = 0;
   readonly lateHits = new LateHits();
   readonly #bus: Bus;
   #direct: Bus | undefined;
@@ -63,12 +65,26 @@ export class App {
   }
 
   /** For a call that has to succeed. */
-  call<Reply>(progress: Progress, path: string, face: Face, member: string, signature = '', ...body: unknown[]): Promise<Reply> {
+  call<Reply>(
+    progress: Progress,
+    path: string,
+    face: Face,
+    member: string,
+    signature = '',
+    ...body: unknown[]
+  ): Promise<Reply> {
     return this.#send(progress, path, fullNames[face], member, signature, body, false);
   }
 
   /** `undefined` if the object lacks the method, or is gone. */
-  ask<Reply>(progress: Progress, path: string, face: Face, member: string, signature = '', ...body: unknown[]): Promise<Reply | undefined> {
+  ask<Reply>(
+    progress: Progress,
+    path: string,
+    face: Face,
+    member: string,
+    signature = '',
+    ...body: unknown[]
+  ): Promise<Reply | undefined> {
     return this.#send(progress, path, fullNames[face], member, signature, body, true);
   }
 
@@ -84,6 +100,7 @@ export class App {
   /** All its objects, in one call. */
   async items(progress: Progress): Promise<CacheItem[]> {
     const items = (await this.ask<CacheItem[]>(progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems')) ?? [];
+    this.bulkSize = items.length;
     // Old bridges answer in another layout, with a list of children in place of the index.
     return items[0]?.path ? items : [];
   }
@@ -97,7 +114,15 @@ export class App {
     this.#direct?.close();
   }
 
-  #send<Reply>(progress: Progress, path: string, face: string, member: string, signature: string, body: unknown[], optional: boolean): Promise<Reply> {
+  #send<Reply>(
+    progress: Progress,
+    path: string,
+    face: string,
+    member: string,
+    signature: string,
+    body: unknown[],
+    optional: boolean,
+  ): Promise<Reply> {
     const route = this.#direct && !this.#direct.closed ? this.#direct : this.#bus;
     return route.call({ progress, bus: this.name, path, face, member, signature, body, optional });
   }

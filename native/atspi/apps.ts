@@ -53,15 +53,12 @@ export class Apps {
 
   async #readRegistry(): Promise<{ app: App; pid: number | undefined }[]> {
     const root = { bus: registry, path: rootPath };
-    const children = await askService<Reference[]>(
-      this.#bus,
-      root,
-      'org.a11y.atspi.Accessible',
-      'GetChildren',
-    ).catch((error: unknown) => {
-      this.changed();
-      throw error;
-    });
+    const children = await askService<Reference[]>(this.#bus, root, 'org.a11y.atspi.Accessible', 'GetChildren').catch(
+      (error: unknown) => {
+        this.changed();
+        throw error;
+      },
+    );
     const names = [...new Set(children.map(([name]) => name))];
     return Promise.all(names.map(async (name) => ({ app: this.named(name), pid: await this.pidOf(name) })));
   }

@@ -116,7 +116,16 @@ export class Bus {
     if (this.#connection.state !== 'connected' || !this.#writer.write(serial, call.request)) {
       this.#writer.flush();
       const { bus: destination, path, face, member, signature, body } = call.request;
-      this.#connection.message({ type: methodCall, serial, destination, path, interface: face, member, signature, body });
+      this.#connection.message({
+        type: methodCall,
+        serial,
+        destination,
+        path,
+        interface: face,
+        member,
+        signature,
+        body,
+      });
     }
     this.#inFlight.set(serial, call);
     call.queue.flying++;

@@ -63,8 +63,7 @@ async function selectedName(combo: Node, apps: Apps, progress: Progress): Promis
     ? combo.path
     : (await combo.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0))?.[1];
   if (!list || list === nullPath) return undefined;
-  const chosen = await combo.app
-    .ask<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0);
+  const chosen = await combo.app.ask<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0);
   return chosen && chosen[1] !== nullPath ? nameOf(chosen, apps, progress) : '';
 }
 

@@ -51,8 +51,7 @@ async function hitBelow(start: Node, node: Node, { x, y }: Point, progress: Prog
   const space = CoordType[app.traits.coordinates];
   let hit = start.path;
   for (let depth = 0; depth < deepest && hit !== node.path; depth++) {
-    const next = await app
-      .ask<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, space);
+    const next = await app.ask<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, space);
     if (depth === 0 && next?.[1] === nullPath && !app.traits.web) return nullPath;
     if (!next || next[1] === nullPath || next[1] === hit) break;
     if (next[0] !== app.name) return undefined;

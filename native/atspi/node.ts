@@ -4,7 +4,16 @@ import { type Point, type Rect, translate } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
 import type { App } from './app';
-import { type CacheItem, CoordType, type Face, fullNames, type NativeRole, nativeRoles, type Reference, State } from './protocol';
+import {
+  type CacheItem,
+  CoordType,
+  type Face,
+  fullNames,
+  type NativeRole,
+  nativeRoles,
+  type Reference,
+  State,
+} from './protocol';
 
 /** Where a toolkit's coordinates are on the screen: `screen = origin + scale × coordinates`. */
 export interface Placement {
@@ -204,14 +213,16 @@ export class Node implements AxNode {
   }
 
   #askExtents(progress: Progress): Promise<Rect | null> {
-    return this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates]).then((given) => {
-      const [x = 0, y = 0, width = 0, height = 0] = given ?? [];
-      const sane = width > 0 && height > 0 && Math.max(Math.abs(x), Math.abs(y), width, height) < farthest;
-      if (!sane && this.app.traits.unmeasuredWindows && /^(frame|dialog|window)$/.test(this.nativeRole))
-        return this.#measureContent(progress);
-      this.hasSize = width > 1 && height > 1;
-      return (this.extents = sane ? { x, y, width, height } : null);
-    });
+    return this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates]).then(
+      (given) => {
+        const [x = 0, y = 0, width = 0, height = 0] = given ?? [];
+        const sane = width > 0 && height > 0 && Math.max(Math.abs(x), Math.abs(y), width, height) < farthest;
+        if (!sane && this.app.traits.unmeasuredWindows && /^(frame|dialog|window)$/.test(this.nativeRole))
+          return this.#measureContent(progress);
+        this.hasSize = width > 1 && height > 1;
+        return (this.extents = sane ? { x, y, width, height } : null);
+      },
+    );
   }
 
   async #measureContent(progress: Progress): Promise<Rect | null> {

@@ -72,7 +72,10 @@ const faces = [
 
 export type Face = (typeof faces)[number];
 
-export const fullNames = Object.fromEntries(faces.map((face) => [face, `org.a11y.atspi.${face}`])) as Record<Face, string>;
+export const fullNames = Object.fromEntries(faces.map((face) => [face, `org.a11y.atspi.${face}`])) as Record<
+  Face,
+  string
+>;
 
 /** An object as it travels: the bus name of its app, and its path. */
 export type Reference = [bus: string, path: string];

@@ -22,9 +22,11 @@ export function askService<Reply>(
   ...body: unknown[]
 ): Promise<Reply> {
   const progress = new Progress(answerMs);
-  const reply = bus.call<Reply>({ progress, ...address, face, member, signature, body, optional: false }).catch((error: unknown) => {
-    throw busUnavailable(messageOf(error));
-  });
+  const reply = bus
+    .call<Reply>({ progress, ...address, face, member, signature, body, optional: false })
+    .catch((error: unknown) => {
+      throw busUnavailable(messageOf(error));
+    });
   return progress.race(reply, () => {
     throw busUnavailable(`${address.bus} does not answer`);
   });

@@ -20,6 +20,10 @@ const [mostChildren, firstFew] = [100_000, 1000];
 /** While we work through a level of this many nodes, the app has time for other calls. */
 const longLevel = 200;
 
+/** Reading one node by calls takes as long as this many items of the bulk answer. */
+const itemsPerRead = 8;
+const fewestForBulk = 40;
+
 type Child = Reference | CacheItem;
 const none: [] = [];
 
@@ -79,6 +83,7 @@ export class Walk {
     for (let level = roots; level.length > 0;) {
       const lists = await settled(level.map((node) => this.#childrenOf(node)));
       if (level.some((node, index) => node.depth >= maxDepth && lists[index]!.length > 0)) this.truncated ??= 'depth';
+      await this.#readBulkIfFaster(level, lists);
       const families = await settled(
         level.map((node, index) => (node.depth < maxDepth ? this.#readAll(node, lists[index]!) : [])),
       );
@@ -112,6 +117,14 @@ export class Walk {
     ]);
     interpretOffline(nodes);
     await Promise.all(nodes.filter(wantsLabel).map((node) => nameByLabel(node, this.#apps, this.#progress)));
+  }
+
+  /** A part of a tree is read by calls, until it turns out to be a large part. */
+  async #readBulkIfFaster(level: Node[], lists: Child[][]): Promise<void> {
+    const { app } = level[0]!;
+    if (this.#bulk.has(app)) return;
+    const count = lists.reduce((sum, { length }) => sum + length, 0);
+    if (count >= fewestForBulk && count * itemsPerRead >= app.bulkSize) await this.readBulk(app);
   }
 
   #seenOf(bus: string): Set<string> {

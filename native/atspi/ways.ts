@@ -76,18 +76,17 @@ export async function matchesIn(
   ];
   const found = await Promise.all(
     frames.map((frame) =>
-      app
-        .ask<Reference[]>(
-          progress,
-          frame,
-          'Collection',
-          'GetMatches',
-          '(aiia{ss}iaiiasib)uib',
-          rule,
-          inDocumentOrder,
-          most,
-          true,
-        ),
+      app.ask<Reference[]>(
+        progress,
+        frame,
+        'Collection',
+        'GetMatches',
+        '(aiia{ss}iaiiasib)uib',
+        rule,
+        inDocumentOrder,
+        most,
+        true,
+      ),
     ),
   );
   return found.includes(undefined) ? undefined : found.flatMap((list) => list!.map(([, path]) => path));

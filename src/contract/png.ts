@@ -14,11 +14,18 @@ const [trueColor, upFilter] = [2, 2];
  */
 export const fastest = { level: constants.Z_BEST_SPEED };
 
+/** New memory costs more than the work that is done in it. */
+let spare: Buffer | undefined;
+
 /** Encodes a frame, compressing off the event loop. */
 export async function encodePng(frame: Frame): Promise<Buffer> {
-  const rows = Buffer.alloc(strideOf(frame) * frame.height);
-  filterRows(frame, 0, frame.height, rows);
-  return assemblePng(frame, dataChunk(await compress(rows, { ...fastest, chunkSize: 256 * 1024 })));
+  const length = strideOf(frame) * frame.height;
+  const memory = spare && spare.length >= length ? spare.fill(0, 0, length) : Buffer.alloc(length);
+  spare = undefined;
+  filterRows(frame, 0, frame.height, memory);
+  const data = await compress(memory.subarray(0, length), { ...fastest, chunkSize: 256 * 1024 });
+  spare = memory;
+  return assemblePng(frame, dataChunk(data));
 }
 
 /** Decodes what `encodePng` gave, and nothing else, in a fraction of the time that a decoder of every PNG takes. */
@@ -48,7 +55,7 @@ export function strideOf({ width }: Size): number {
 export function filterRows(frame: Frame, from: number, to: number, rows: Buffer): void {
   const { width, height, pixels } = frame;
   const stride = strideOf(frame);
-  const words = new Uint32Array(pixels.buffer, pixels.byteOffset, width * height);
+  const words = new Int32Array(pixels.buffer, pixels.byteOffset, width * height);
   for (let y = from, start = 0; y < to; y++, start += stride) {
     rows[start] = upFilter;
     for (let x = 0, at = y * width; x < width; x++, at++) {

@@ -61,12 +61,12 @@ async function until(what, holds, withinMs = 20_000) {
   }
 }
 
-/** `peer(name)` gives the function that asks one peer, and `peersDoing(work)` a contender `work(ask)` for each. */
+/** `name` is that of an app, or a command. `peer(name)` gives the function that asks one peer, and `peersDoing(work)` a contender `work(ask)` for each. */
 async function stage(name, closing, options = {}, moreArgs = []) {
   const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000, ...options }));
   closing.add(() => rig.stop());
   const { desktop } = rig;
-  const [command, ...args] = APPS[name] ?? fixtureApps[name].command();
+  const [command, ...args] = Array.isArray(name) ? name : (APPS[name] ?? fixtureApps[name].command());
   const app = await desktop.launch(command, { args: [...args, ...moreArgs] });
   if (args.some((word) => word.startsWith(fixtures)))
     await until('the journal\'s "ready"', () => app.journal.state().ready, DEADLINE_MS);

@@ -41,7 +41,7 @@ module.exports = [
   })),
   {
     id: 'evidence-journey',
-    title: 'The actions of that journey with evidence on, against peers with none',
+    title: 'The actions of a 50-click journey with evidence on, against peers with none',
     rounds: 3,
     heavy: true,
     goal: faster(2),
@@ -65,7 +65,7 @@ module.exports = [
   {
     id: 'evidence-peer',
     // Fifty take the peer minutes.
-    title: 'Ten clicks of that journey, with turns and video being recorded',
+    title: 'Ten clicks of a 50-click journey, with turns and video being recorded',
     rounds: 3,
     heavy: true,
     goal: faster(5),

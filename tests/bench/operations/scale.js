@@ -10,7 +10,7 @@ const { stage, until } = require('../stage.js');
 const tenfold = (id, title, size, sized) => ({
   id: `scale-${id}`,
   title,
-  rounds: 1,
+  rounds: 3,
   heavy: true,
   goal: atMostTimes(10),
   async setUp(closing) {
@@ -36,13 +36,18 @@ async function tree(rows, closing) {
   return read;
 }
 
+/** The fixtures journal their whole text at each key, which would grow with the square of its length. */
+const editor = `import gi; gi.require_version("Gtk", "3.0"); from gi.repository import Gtk
+window, pane, view = Gtk.Window(), Gtk.ScrolledWindow(), Gtk.TextView()
+view.get_buffer().connect("changed", lambda text: window.set_title(f"{text.get_char_count()} characters") if text.get_char_count() % 2000 == 0 else None)
+pane.add(view); window.add(pane); window.set_default_size(600, 400); window.show_all(); Gtk.main()`;
+
 async function text(length, closing) {
-  const { app } = await stage('gtk3', closing);
-  await app.getByRole('textbox', { name: 'Editor' }).click();
+  const { app } = await stage(['/usr/bin/python3', '-c', editor], closing);
+  let typed = 0;
   return async () => {
-    const wanted = (app.journal.state().editor_length ?? 0) + length;
     await app.keyboard.type('The quick brown fox jumps over 13 dogs.\n'.repeat(length / 40), { timeout: 0 });
-    await until('the last character', () => app.journal.state().editor_length === wanted, 150_000);
+    await expect(app).toHaveTitle(`${(typed += length)} characters`, { timeout: 150_000 });
     return true;
   };
 }
