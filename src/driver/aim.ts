@@ -173,19 +173,23 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
     // A disabled widget is transparent to some toolkits' hit tests.
     at && !force && node.states.enabled ? call.accessibility.obstacle(node, at, progress) : undefined;
 
-  let live = check(await readLive(call, target));
-  let point = pointIn(call, live, aiming);
-  let obstacle = await obstacleAt(live, point);
+  const lookAt = async (given: Live): Promise<[Live, Point | undefined, AxNode | undefined]> => {
+    const at = pointIn(call, check(given), aiming);
+    return [given, at, await obstacleAt(given, at)];
+  };
+  const readAgain = async ({ node }: Live): Promise<Live> => assertSame(node, await reread(call, node));
+
+  let [live, point, obstacle] = await lookAt(await readLive(call, target));
   const middleInView = live.inView && live.node.bounds && contains(live.inView, center(live.node.bounds));
   if (
     (!point || obstacle || !middleInView) &&
     ((await call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress)) ||
       (!obstacle && (await asPreparation(call, () => reveal(call, target, live, aiming)))))
-  ) {
-    live = check(assertSame(live.node, await reread(call, live.node)));
-    point = pointIn(call, live, aiming);
-    obstacle = await obstacleAt(live, point);
-  }
+  )
+    [live, point, obstacle] = await lookAt(await readAgain(live));
+  // A page reports late where its elements have gone. What was hit may only have taken this one's old place.
+  const since = obstacle && (await readAgain(live));
+  if (since && !sameRect(since.node.bounds, live.node.bounds)) [live, point, obstacle] = await lookAt(since);
   const { node, scene } = live;
   if (!point) throw outOfView(live);
   if (obstacle) throw obscured(node, obstacle);

@@ -222,6 +222,30 @@ for (const role of ['menuitem', 'option']) {
   });
 }
 
+test('a click by token follows an element that leaves its place during the hit test', async ({ desktop, driver }) => {
+  const app = await launchFixture(desktop, 'gtk4');
+  const [{ element_token }] = (await driver.findElements({ pid: app.pid, role: 'button', name: 'OK' })).elements;
+  const [[x, y], before, corner] = [
+    middleOf(app, 'insert-button'),
+    middleOf(app, 'ok-button'),
+    await app.window().bounds(),
+  ];
+  const { accessibility } = desktop.context.session.driver;
+  const { obstacle } = accessibility;
+  accessibility.obstacle = async (...given) => {
+    accessibility.obstacle = obstacle;
+    await desktop.mouse.click(corner.x + x, corner.y + y);
+    await expect.poll(() => middleOf(app, 'ok-button')).not.toEqual(before);
+    // GTK 4 finds only what has been listed.
+    const { windows } = await desktop.context.session.driver.scene();
+    await accessibility.subtree(given[0].parent, windows, given[2], {});
+    return obstacle(...given);
+  };
+  await driver.click({ element_token });
+  await expect(app.journal).toHaveState({ ok_clicks: 1 });
+  expect(eventsOf(app, 'forbidden')).toEqual([]);
+});
+
 test('Qt has acted on its input by the next observation', async ({ desktop }) => {
   const app = await launchFixture(desktop, 'qt', '--key-delay=100');
   await app.getByLabel('Name').waitFor();
