@@ -20,14 +20,22 @@ export function controlOf(node: AxNode): AxNode {
   );
 }
 
-/** A click on an item extends the trip that opened its menu. Submenus that opened under the pointer are in the tree. */
-export function recordMenuItem(script: Script, item: AxNode): void {
-  const chain = [
-    ...ancestorsOf(item)
-      .filter((each) => isItem(each) && each.name !== '')
-      .reverse(),
-    item,
-  ].map(({ name }) => name);
+/** The items that lead to one, as far as the tree tells, and the item itself. */
+function chainTo(item: AxNode, nodes: readonly AxNode[]): AxNode[] {
+  const above = ancestorsOf(item).filter(isItem).reverse();
+  if (above.length > 0) return [...above, item];
+  // In Electron each submenu is a tree of its own.
+  const isOpener = (node: AxNode): boolean =>
+    isItem(node) &&
+    node.states.expanded === true &&
+    node.surface?.kind === 'popup' &&
+    node.surface.age < item.surface!.age;
+  return [...nodes.filter(isOpener), item];
+}
+
+/** A click on an item extends the trip that opened its menu. Submenus that opened under the pointer are among `nodes`. */
+export function recordMenuItem(script: Script, item: AxNode, nodes: readonly AxNode[]): void {
+  const chain = chainTo(item, nodes).flatMap(({ name }) => name || []);
   const inPopup = item.surface?.kind === 'popup';
   const { path: earlier, opens } = script.last ?? {};
   const joins = earlier && inPopup ? earlier.indexOf(chain[0]!) : -1;

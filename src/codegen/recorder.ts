@@ -160,7 +160,7 @@ export class Recorder {
     if (option !== undefined)
       return script.replaceLast({ code: last!.code.replace(/\.click\(\)$/, () => `.selectOption(${quote(option)})`) });
     const control = controlOf(hit.node);
-    if (isItem(control) && control.name !== '') return recordMenuItem(script, control);
+    if (isItem(control) && control.name !== '') return recordMenuItem(script, control, hit.inspection.nodes);
     const [locator, { ref, role, states }] = [await this.#locator(hit, control), control];
     if (!options && /^(checkbox|radio|switch)$/.test(role) && states.checked !== undefined)
       return script.add({ code: `${locator}.${states.checked === true && role !== 'radio' ? 'uncheck' : 'check'}()` });

@@ -39,17 +39,20 @@ const test = base.extend({
         return expect.poll(alike, { message: `the live picture shows ${what}`, intervals: [30], timeout: 15_000 });
       }
       const sees = (...args) => live(...args).toBe(true);
+      const notice = async (locator) =>
+        sees(await locator.boundingBox(), async () => decode(await locator.screenshot()), locator);
       async function pointAt(locator, looks = true) {
         await locator.hover();
         const box = await locator.boundingBox();
         await page.mouse.move(
           ...(await toPage({ x: box.x + Math.floor(box.width / 2), y: box.y + Math.floor(box.height / 2) })),
         );
-        if (looks) await sees(box, async () => decode(await locator.screenshot()), locator);
+        if (looks) await notice(locator);
       }
       const press = () => page.mouse.down().then(() => page.mouse.up());
       return {
         app,
+        notice,
         pointAt,
         async click(locator, looks) {
           await pointAt(locator, looks);
@@ -104,7 +107,7 @@ const test = base.extend({
       };
     }),
 });
-test.use({ ...inChromium, viewport: { width: 2000, height: 1000 } });
+test.use({ ...inChromium, screenshot: 'only-on-failure', viewport: { width: 2000, height: 1000 } });
 test.setTimeout(120_000);
 
 for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
@@ -124,7 +127,9 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
     await person.click(app.getByRole('combobox'));
     await person.click(app.getByText('Option 3', { exact: true }));
     await person.click(inMenu('File'));
-    await person.click(inMenu('More'));
+    // A click would close GTK 4's submenu, if that has opened under the pointer.
+    await person.pointAt(inMenu('More'));
+    await person.notice(inMenu('Deep item'));
     await person.click(inMenu('Deep item'));
     await person.click(inMenu('File'));
     await person.click(inMenu('Save As'));
