@@ -83,10 +83,9 @@ export class Walk {
     for (let level = roots; level.length > 0;) {
       const lists = await settled(level.map((node) => this.#childrenOf(node)));
       if (level.some((node, index) => node.depth >= maxDepth && lists[index]!.length > 0)) this.truncated ??= 'depth';
-      await this.#readBulkIfFaster(level, lists);
-      const families = await settled(
-        level.map((node, index) => (node.depth < maxDepth ? this.#readAll(node, lists[index]!) : [])),
-      );
+      const wanted = lists.map((list, index) => (level[index]!.depth < maxDepth ? list : none));
+      await this.#readBulkIfFaster(level, wanted);
+      const families = await settled(level.map((node, index) => this.#readAll(node, wanted[index]!)));
       if (this.truncated === 'time') return;
       const next: Node[] = [];
       families.forEach((family, index) => {

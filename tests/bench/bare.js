@@ -15,7 +15,7 @@ async function record(work) {
   Bus.prototype.call = function (request) {
     const { bus, path, face, member, signature, body } = request;
     const message = { serial: calls.length + 2, destination: bus, path, interface: face, member, signature, body };
-    calls.push({ address: this.address, after: (answers[this.address] ??= 0), bytes: marshall(message) });
+    calls.push({ address: this.address, member, after: (answers[this.address] ??= 0), bytes: marshall(message) });
     return call.call(this, request).finally(() => answers[this.address]++);
   };
   await work().finally(() => (Bus.prototype.call = call));
@@ -41,9 +41,9 @@ async function openBare(busAddress, closing) {
 /** Runs `work` once, and gives a function that makes the same calls, each no sooner than it could be known. */
 async function bareCallsOf(work, closing) {
   // The odd call to the registry is left out.
-  const [calls] = [...groupBy(await record(work), ({ address }) => address).values()].sort(
-    (a, b) => b.length - a.length,
-  );
+  const all = await record(work);
+  const { address } = all.find(({ member }) => member === 'GetItems');
+  const calls = all.filter((call) => call.address === address);
   const socket = await openBare(calls[0].address, closing);
   const waves = [...groupBy(calls, ({ after }) => after)];
   const due = new Map(waves.map(([after, wave]) => [after, Buffer.concat(wave.map(({ bytes }) => bytes))]));

@@ -107,7 +107,8 @@ const verbs = {
     async (app) => {
       const { x, y, height } = app.journal.state().layout['outer-pane'];
       await app.window().mouse.move(x + 8, y + height - 30);
-      await app.window().mouse.wheel(0, -300);
+      // GTK 4 adds up the notches of one frame, so none may be left over.
+      if (app.journal.state().outer_y) await app.window().mouse.wheel(0, -100);
       await until('the top', () => !app.journal.state().outer_y);
     },
   ),
