@@ -9,7 +9,7 @@ function machine() {
 }
 
 const milliseconds = (ms) => ms?.toLocaleString('en-US', { maximumFractionDigits: ms < 100 ? 1 : 0 }) ?? '';
-const times = (ratio) => (ratio === undefined ? '' : `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`);
+const times = (ratio) => (ratio === undefined ? '' : `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`);
 const verdict = ({ goal }) => (goal ? `${goal.text}: ${goal.met ? 'met' : 'missed'}` : '');
 
 function plain(report) {
