@@ -1,11 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import type { Launch, Launcher, LaunchRequest } from '../contract/processes';
 
 export function newSocketPath(folder: string): string {
   return join(folder, `${randomBytes(4).toString('hex')}.sock`);
+}
+
+/** `undefined` while nothing listens. A socket's file is there a moment before its server does. */
+export function tryToConnect(path: string): Promise<Socket | undefined> {
+  const socket = connect(path);
+  return once(socket, 'connect').then(
+    () => socket,
+    () => undefined,
+  );
 }
 
 /** Starts a helper of ours, and gives its standard input and output. `folder` is the desktop's. */

@@ -1,11 +1,9 @@
 // A desktop's picture and input over RFB. No server listens on a port: each is reached only through this process.
-import { existsSync } from 'node:fs';
-import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { DesktopHost } from '../contract/desktop';
 import { Progress } from '../contract/progress';
 import { Refusal } from '../contract/refusal';
-import { launchLinked, newSocketPath } from './linked';
+import { launchLinked, newSocketPath, tryToConnect } from './linked';
 import { type Requirement, watching } from './requirements';
 
 export interface VncServer {
@@ -52,12 +50,8 @@ export const wayvnc: VncServer = {
       cwd: '/',
       oracle: true,
     });
-    if (
-      !(await backend.changes.poll(new Progress(startMs), () =>
-        launch.exit ? false : existsSync(socket) || undefined,
-      ))
-    )
-      throw new Refusal('desktop_unavailable', 'wayvnc did not start.');
-    return connect(socket).once('close', () => void launch.end());
+    const stream = await backend.changes.poll(new Progress(startMs), async () => !launch.exit && tryToConnect(socket));
+    if (!stream) throw new Refusal('desktop_unavailable', 'wayvnc did not start.');
+    return stream.once('close', () => void launch.end());
   },
 };

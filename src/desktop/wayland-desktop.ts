@@ -13,6 +13,7 @@ import { socketOfDisplay } from './display-number';
 import { ownEnvironment } from './environment';
 import type { Folders } from './folders';
 import type { Kind, Parts } from './kind';
+import { tryToConnect } from './linked';
 import { commonRequirements, waylandRequirements } from './requirements';
 import { wayvnc } from './vnc';
 
@@ -114,7 +115,7 @@ async function startSway({ settings, services, folders, env }: Parts): Promise<v
   // A Sway that is killed leaves both.
   services.scope.guard({ lock: lockOf(number), holder: pid, protects: [socketOfDisplay(number)] });
   env.DISPLAY = `:${number}`;
-  await services.poll('Sway', () => existsSync(env.SWAYSOCK!) || undefined);
+  (await services.poll('Sway', () => tryToConnect(env.SWAYSOCK!))).destroy();
 }
 
 /** Without a cookie, Xwayland lets in whoever has its user id, and no one else. */
