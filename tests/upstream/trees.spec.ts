@@ -25,9 +25,13 @@ regression(
     process.kill(bus.pid, 'SIGKILL');
     await expect.poll(() => isAlive(bus), { intervals: [10] }).toBe(false);
 
-    const reading = driver.call('get_window_state', { ...mainWindow(app), include_screenshot: false });
+    // Until the end of the bus has been noticed, the app's own socket still gives a true tree.
+    async function readUntilNoTree() {
+      const reading = await driver.call('get_window_state', { ...mainWindow(app), include_screenshot: false });
+      return reading.structuredContent.elements?.length > 1 ? readUntilNoTree() : reading;
+    }
     const { structuredContent } = await Promise.race([
-      reading,
+      readUntilNoTree(),
       delay(10_000, { structuredContent: { message: 'No answer' } }, { ref: false }),
     ]);
     expect(`${structuredContent.message ?? structuredContent.degraded}`, 'the answer names the bus').toMatch(
