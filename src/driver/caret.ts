@@ -5,7 +5,7 @@ import { Refusal } from '../contract/refusal';
 import { aimAtWindow } from './aim';
 import type { Call, DeliveryMode } from './call';
 import { sendInput } from './dispatch';
-import type { ElementTarget } from './targets';
+import type { WindowTarget } from './targets';
 
 export type Chords = string[][];
 
@@ -40,7 +40,7 @@ export function selectRangeKeys(field: AxNode, start: number, end: number, lengt
 /** Presses chords in the target's window, and waits until its app has read them. */
 export async function pressAll(
   call: Call,
-  target: ElementTarget,
+  target: WindowTarget,
   chords: Chords,
   delivery_mode: DeliveryMode | undefined,
 ): Promise<void> {

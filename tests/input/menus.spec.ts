@@ -76,6 +76,19 @@ d.findChild(QLineEdit).textChanged.connect(print); d.exec(); print(*d.selectedFi
   expect(app.stdout()).toBe(`${file}\n${file}\n`);
 });
 
+for (const editor of ['mousepad', 'featherpad']) {
+  test(`${editor} has the keyboard again after a wrong path, and one menu leads from another`, async ({ desktop }) => {
+    const app = await desktop.launch(editor);
+    await expect(app.menu('Edit', 'Nothing')).rejects.toMatchObject({ code: 'option_not_found' });
+    await app.keyboard.type('123');
+    await expect(app.getByRole('textbox').first()).toHaveValue('123');
+    await app.getByRole('menuitem', { name: 'File', exact: true }).click();
+    await expect(app.getByRole('menuitem', { name: 'Quit' })).toBeVisible();
+    await app.menu('Help', 'About');
+    await expect(app.window({ title: 'About' })).toBeVisible();
+  });
+}
+
 test('finds an item behind a menu button', async ({ desktop }) => {
   const app = await desktop.launch('gnome-calculator');
   await expect(app.menu('Preference')).rejects.toThrow(/It has: .*"Preferences"/);

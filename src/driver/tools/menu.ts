@@ -2,10 +2,9 @@ import { z } from 'zod';
 import { ancestorsOf, type AxNode, flatten } from '../../contract/accessibility';
 import { actionResult } from '../../contract/records';
 import { isRefusal, Refusal } from '../../contract/refusal';
-import { aimAtWindow } from '../aim';
 import type { App } from '../apps';
 import type { Call, DeliveryMode } from '../call';
-import { sendInput } from '../dispatch';
+import { pressAll } from '../caret';
 import { assertNotBlocked } from '../live-element';
 import { mostLevels, named, notOne, placeOf, plainLabel } from '../menu-labels';
 import { clickElement, persist, withNode } from '../steps';
@@ -23,8 +22,12 @@ export function isItem({ role, alias }: AxNode): boolean {
   return role.startsWith('menuitem') || alias === 'menuitem';
 }
 
+function inPopup({ surface }: AxNode): boolean {
+  return surface?.kind === 'popup';
+}
+
 function inMenuBar(node: AxNode): boolean {
-  return node.surface?.kind !== 'popup' && ancestorsOf(node).some(({ role }) => role === 'menubar');
+  return !inPopup(node) && ancestorsOf(node).some(({ role }) => role === 'menubar');
 }
 
 /** A walk through one window's menus, with real clicks. */
@@ -56,17 +59,31 @@ class Trip {
 
   /** Closes whatever the trip has opened, and gives whether nothing is left open. */
   async retreat(): Promise<boolean> {
-    for (let levels = 0; levels < mostLevels; levels++) {
-      const open = await this.#appeared(this.#before);
-      if (open.length === 0) return true;
-      const spot = await aimAtWindow(this.#call, this.#target);
-      await sendInput(this.#call, [spot], { delivery_mode: this.#delivery_mode }, (hands) => hands.press(['Escape']));
-      await this.#call.readBack(
-        openMs / 4,
-        async () => (await this.#appeared(this.#before)).length !== open.length || undefined,
-      );
+    const escape = (): Promise<void> => pressAll(this.#call, this.#target, [['Escape']], this.#delivery_mode);
+    // A popover may have no items at all.
+    const countOpen = async (): Promise<number> =>
+      (await this.#appeared(this.#before)).length + (await this.#newPopups());
+    for (let levels = 0, ignored = 0; levels < mostLevels && ignored < 3; levels++) {
+      const open = await countOpen();
+      if (open === 0) {
+        // Qt's menu bar keeps the keyboard when its menu is closed so.
+        if (
+          levels > 0 &&
+          (await this.#visible()).some((node) => isItem(node) && inMenuBar(node) && node.states.focused)
+        )
+          await escape();
+        return true;
+      }
+      await escape();
+      if (!(await this.#call.readBack(openMs / 4, async () => (await countOpen()) !== open || undefined))) ignored++;
     }
     return false;
+  }
+
+  async #newPopups(): Promise<number> {
+    const scene = await this.#call.driver.scene();
+    return scene.popupsOf(scene.require(this.#target.window.id)).filter(({ id }) => !this.#target.scene.find(id))
+      .length;
   }
 
   /** The items among which the first label is to be found: of an open menu, the menu bar, or a menu button's menu. */
@@ -87,7 +104,12 @@ class Trip {
       );
     });
     this.#untouched = nodes;
-    this.#before = new Set(nodes.filter(({ surface }) => surface?.kind !== 'popup').map(({ ref }) => ref));
+    this.#before = new Set(nodes.filter((node) => !inPopup(node)).map(({ ref }) => ref));
+    // While a menu is open, the bar opens another under the pointer, and the click would close that.
+    if (found?.[0] && !inPopup(found[0]) && nodes.some((node) => isItem(node) && inPopup(node))) {
+      await this.retreat();
+      this.#untouched = await this.#visible();
+    }
     if (found?.length) return found;
     // Any button may open a menu, if the path starts with its name. One that does not is never clicked on a guess.
     const seen = tops();
