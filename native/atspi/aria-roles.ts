@@ -1,6 +1,8 @@
+import { ancestorsOf } from '../../src/contract/accessibility';
 import { type Role, roles } from '../../src/contract/roles';
 import type { Node } from './node';
 import type { NativeRole } from './protocol';
+import { showsNoTabs } from './visibility';
 
 const nativeRolesOf: Partial<Record<Role, NativeRole[]>> = {
   alert: ['alert', 'notification', 'info bar'],
@@ -139,7 +141,14 @@ function roleInContext(node: Node, role: Role): Role {
   }
   switch (role) {
     case 'window':
-      return 'generic';
+      return node.nativeName && app.traits.hidesByExtents ? 'group' : 'generic';
+    case 'dialog':
+      // A dialog's widget may serve as a part of a window. Only pages and GTK 4 draw true dialogs inside one.
+      return app.traits.web || app.traits.classNames ? role : 'generic';
+    case 'tablist':
+      return showsNoTabs(node) ? 'generic' : role;
+    case 'tab':
+      return parent.role === 'generic' && showsNoTabs(parent) ? 'generic' : role;
     case 'generic':
       return node.nativeRole === 'panel' && node.nativeName && !app.traits.classNames ? 'group' : role;
     case 'menu':
@@ -149,9 +158,10 @@ function roleInContext(node: Node, role: Role): Role {
       // GTK 3 makes a cell of each thing that is drawn in a cell.
       return parent.role === 'cell' ? (node.is('checkable') ? 'checkbox' : 'text') : role;
     case 'list':
-      return within(node, 'combobox') ? 'listbox' : role;
+      return showsChoice(node) ? 'generic' : within(node, 'combobox') ? 'listbox' : role;
     case 'menuitem':
     case 'listitem':
+      if (showsChoice(parent)) return 'generic';
       return parent.role === 'listbox' || within(node, 'combobox') ? 'option' : role;
     case 'button':
       // GTK 4 wraps the button that opens a menu in a second one.
@@ -161,6 +171,15 @@ function roleInContext(node: Node, role: Role): Role {
     default:
       return role;
   }
+}
+
+/** A combo row of libadwaita shows its choice in a list of one item, outside its popover. */
+export function showsChoice(list: Node): boolean {
+  if (list.nativeRole !== 'list' || !list.app.traits.classNames) return false;
+  const holder = ancestorsOf(list).find(
+    ({ role, nativeName }) => role === 'combobox' || nativeName.includes('Popover'),
+  );
+  return holder?.role === 'combobox';
 }
 
 function within({ parent }: Node, role: Role): boolean {

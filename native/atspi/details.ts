@@ -3,6 +3,7 @@ import type { Progress } from '../../src/contract/progress';
 import { textRoles } from '../../src/contract/roles';
 import { normalize } from '../../src/contract/text';
 import type { Apps } from './apps';
+import { showsChoice } from './aria-roles';
 import { loadDrift } from './drift';
 import type { Node } from './node';
 import { type Face, fullNames, labelledBy, nullPath, type Reference } from './protocol';
@@ -53,7 +54,12 @@ async function loadChoice(combo: Node, apps: Apps, progress: Progress): Promise<
   } else if (combo.app.traits.choiceAsName) {
     combo.text = combo.nativeName;
   } else {
-    const shown = inside.filter(({ nativeRole }) => nativeRole === 'label').map(({ name }) => name);
+    const list = inside.find(showsChoice);
+    const labels = (list ? flatten([list]) : inside).filter(({ nativeRole }) => nativeRole === 'label');
+    // A combo row has its title beside its choice.
+    const shown = labels
+      .map(({ name }) => name)
+      .filter((name, index) => index > 0 || labels.length === 1 || name !== combo.name);
     combo.text = shown.join(' ') || (await selectedName(combo, apps, progress));
   }
 }

@@ -44,18 +44,16 @@ export async function itemsOf(view: Node, names: readonly string[], progress: Pr
 /** The part of a view where its items show, for a toolkit that has no node for that, nor for the view's scroll bars. */
 export async function viewportOf(view: Node, progress: Progress): Promise<Rect | null> {
   const header = async (member: string): Promise<Rect | null> => {
-    const cell = (await view.has('Table', progress))
-      ? await view.call<Reference>(progress, 'Table', member, 'i', 0)
-      : undefined;
+    const cell = await view.call<Reference>(progress, 'Table', member, 'i', 0);
     return cell && cell[1] !== nullPath ? Node.extentsOf(view.app, cell[1], progress) : null;
   };
-  const [whole, top, left, ends] = await Promise.all([
+  const [whole, ends] = await Promise.all([
     Node.extentsOf(view.app, view.path, progress),
-    header('GetColumnHeader'),
-    header('GetRowHeader'),
     outermostItems(view, progress),
   ]);
-  if (!whole) return null;
+  // Qt crashes when it is asked for the row header of an empty view.
+  if (!whole || ends.length === 0) return whole;
+  const [top, left] = await Promise.all([header('GetColumnHeader'), header('GetRowHeader')]);
   const [across, down] = [left?.width ?? 0, top?.height ?? 0];
   const [width, height] = [whole.width - across, whole.height - down];
   const content = union(ends.filter((end) => end !== null));

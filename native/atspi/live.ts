@@ -31,7 +31,7 @@ export async function reread(
 ): Promise<Node | undefined> {
   const lineage = [...ancestorsOf(old).reverse(), old];
   const chain = await Promise.all(
-    lineage.map((node) => (node === old ? rereadFully(node, progress) : rereadAncestor(node, progress))),
+    lineage.map((node) => (node === old ? rereadFully(node, progress) : rereadAncestor(node, old, progress))),
   );
   for (const [index, node] of chain.entries()) {
     const { placement } = lineage[index]!;
@@ -76,13 +76,14 @@ async function rereadFully(old: Node, progress: Progress): Promise<Node | undefi
 }
 
 /** An ancestor keeps its role and name. Its state may hide the element, and its extents may cut it off or place it. */
-async function rereadAncestor(old: Node, progress: Progress): Promise<Node | undefined> {
+async function rereadAncestor(old: Node, element: Node, progress: Progress): Promise<Node | undefined> {
   const measured = clips(old) || old.placement || old.app.traits.coordinates === 'window';
+  const isHeader = element.parent === old && element.role.endsWith('header');
   const [states, extents] = await Promise.all([
     old.call<number[]>(progress, 'Accessible', 'GetState'),
     !measured
       ? undefined
-      : hasNoViewport(old)
+      : hasNoViewport(old) && !isHeader
         ? viewportOf(old, progress)
         : blank(old, old.nativeStates).loadExtents(progress),
   ]);

@@ -16,6 +16,7 @@ const anyClass = /^([A-Z][a-z\d]+){2,}$/;
 export function assignName(node: Node): void {
   const native = normalize(node.role.startsWith('menuitem') ? node.nativeName.replace(shortcut, '') : node.nativeName);
   node.name = node.app.traits.classNames ? withoutNoise(node, native) : native;
+  if (!node.parent) node.name ||= normalize(node.surface?.title ?? '');
   if (node.role === 'text') node.name ||= normalize(node.text ?? '');
   if (node.name || !namedByContent.has(node.role) || (node.app.traits.web && node.role !== 'row')) return;
   node.name = contentOf(node);
@@ -35,7 +36,9 @@ export async function nameByLabel(node: Node, apps: Apps, progress: Progress): P
   if (node.label) node.name = node.label;
   if (node.name) return;
   node.description ??= await node.get<string>(progress, 'Accessible', 'Description');
-  node.name = normalize(node.description ?? '');
+  const tooltip = node.description ?? '';
+  // Qt gives a tooltip in rich text with its tags.
+  node.name = normalize(/^<(html|qt|p|b)\b/.test(tooltip) ? tooltip.replaceAll(/<[^<>]*>/g, ' ') : tooltip);
 }
 
 function withoutNoise(node: Node, name: string): string {

@@ -241,12 +241,13 @@ export class Node implements AxNode {
       this.is('sensitive') ||
       this.is('enabled') ||
       (Boolean(this.app.traits.web) && this.is('readOnly') && role === 'textbox');
+    const current = role === 'tab' && Boolean(this.app.traits.focusesCurrentTab) && this.is('focused');
     return {
       enabled: sensitive && !(this.app.traits.disabledByParent && this.parent?.states.enabled === false),
-      focused: this.is('focused'),
+      focused: current ? this.parent!.is('focused') : this.is('focused'),
       editable: this.is('editable') && !this.is('readOnly'),
       multiline: this.is('multiline'),
-      selected: this.is('selected'),
+      selected: current || this.is('selected'),
       invalid: this.is('invalidEntry'),
       required: this.is('required'),
       checked:

@@ -17,6 +17,12 @@ export interface Traits {
   parentsClip?: boolean;
   /** A view of items has no viewport or scroll bars in the tree, and an item out of view says that it is not visible. */
   itemsHideOutOfView?: boolean;
+  /** Only their extents tell that these are hidden: a view of items, a column, and a dock behind another's tab. */
+  hidesByExtents?: boolean;
+  /** It calls the current tab focused, and not selected. */
+  focusesCurrentTab?: boolean;
+  /** A notebook lists its tabs though it shows none. */
+  listsHiddenTabs?: boolean;
   /** The children of a disabled widget say that they are enabled. */
   disabledByParent?: boolean;
   /** It shows a web page: ARIA roles are in attributes, names are complete, and it can scroll to an element. */
@@ -69,6 +75,7 @@ const table = {
     itemsAreMenus: true,
     focusActivates: true,
     rootPanesDrift: true,
+    listsHiddenTabs: true,
   },
   gtk4: {
     coordinates: 'window',
@@ -84,6 +91,8 @@ const table = {
     hitTest: 'geometry',
     parentsClip: true,
     itemsHideOutOfView: true,
+    hidesByExtents: true,
+    focusesCurrentTab: true,
     choiceAsName: true,
     onlyNamed: /^(menu item|popup menu|menu bar|separator|page tab)$/,
     silentSetText: true,

@@ -214,7 +214,8 @@ export class TreeReader {
     // A page that stays empty is taken at its word in the end.
     const overdue = performance.now() - since > pageDueMs;
     const there = flatten([root]).some(
-      (node) => node.nativeRole === 'document web' && !node.is('busy') && (overdue || node.children.length > 0),
+      (node) =>
+        node.nativeRole === 'document web' && node.visible && !node.is('busy') && (overdue || node.children.length > 0),
     );
     this.#pageAwaited.set(identityOf(window), there ? -Infinity : since);
     return !there;

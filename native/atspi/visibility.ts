@@ -16,10 +16,11 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
     const showing =
       (visibility === 'showing' && node.is('showing')) || node.isStateless || Boolean(node.parent?.isStateless);
     node.visible = node.parent?.visible !== false && (showing || node.is('visible'));
-    // LibreOffice keeps a second menu bar, of no size, whose items claim the places of the real ones.
-    if (showing && node.visible && node.nativeRole === 'menu bar')
-      measuring.push(node.loadExtents(progress).then((extents) => (node.visible = extents !== null)));
     const { parent } = node;
+    if (node.visible && mayLackSize(node, showing))
+      measuring.push(node.loadExtents(progress).then((extents) => (node.visible = extents !== null)));
+    if (node.visible && node.nativeRole === 'frame' && parent && node.app.traits.hidesByExtents)
+      measuring.push(isMovedAway(node, parent, progress).then((away) => (node.visible = !away)));
     if (!node.visible && parent?.visible && node.app.traits.itemsHideOutOfView && makesItemsOnDemand(parent)) {
       const sizes = Promise.all([parent.loadExtents(progress), node.loadExtents(progress)]);
       measuring.push(sizes.then((both) => (node.visible = both.every(Boolean))));
@@ -34,6 +35,28 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
   await Promise.all(
     [...new Set(nodes.map(({ parent }) => parent))].map(async (parent) => parent && hideFormerPages(parent, progress)),
   );
+}
+
+/** Whether it is of a kind that says it is visible while it has no size. */
+function mayLackSize(node: Node, showing: boolean): boolean {
+  const { nativeRole, app } = node;
+  // LibreOffice keeps a second menu bar, whose items claim the places of the real ones.
+  if (nativeRole === 'menu bar') return showing;
+  // A new window's page may be laid out at no size first.
+  if (nativeRole === 'document web') return Boolean(app.traits.latePage);
+  return Boolean(app.traits.hidesByExtents) && (makesItemsOnDemand(node) || nativeRole.endsWith(' header'));
+}
+
+async function isMovedAway(dock: Node, parent: Node, progress: Progress): Promise<boolean> {
+  const [own, around] = await Promise.all([dock.loadExtents(progress), parent.loadExtents(progress)]);
+  return !!own && !!around && own.x + own.width <= around.x && own.y + own.height <= around.y;
+}
+
+/** Whether a notebook shows no tabs. The extents of its current tab must be loaded. */
+export function showsNoTabs(notebook: Node): boolean {
+  const tab = notebook.app.traits.listsHiddenTabs ? notebook.children.find((each) => each.is('selected')) : undefined;
+  const mayBeScrolledAway = tab?.hasSize && ancestorsOf(notebook).some(({ nativeRole }) => nativeRole === 'viewport');
+  return tab?.extents === null && !mayBeScrolledAway;
 }
 
 /**

@@ -110,7 +110,12 @@ export class Walk {
     );
     // WebKit gives a label its text, but no name.
     const labels = nodes.filter((node) => node.app.traits.web && node.nativeRole === 'label' && !node.nativeName);
+    const tabs = nodes.filter(
+      (node) =>
+        node.nativeRole === 'page tab' && node.app.traits.listsHiddenTabs && node.visible && node.is('selected'),
+    );
     await Promise.all([
+      ...tabs.map((node) => node.loadExtents(this.#progress)),
       ...vague.map((node) => loadAttributes(node, this.#progress)),
       ...labels.map(async (node) => loaders.text(node, this.#apps, this.#progress)),
     ]);

@@ -136,7 +136,11 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
       const shown = (await hasPopup()) ? await optionsOf(call, combo) : [];
       return shown.length > 0 ? shown : undefined;
     });
-    if (!options) throw new Refusal('unsupported', `The ${nameOf(combo)} showed no options when it was clicked.`);
+    if (!options)
+      throw new Refusal(
+        'unsupported',
+        `The ${nameOf(combo)} listed no options when it was clicked. Click it, and choose by keys or with getByScreenText().`,
+      );
     option = pick(combo, options, choice);
     await highlight(call, target, combo, options, option, press);
   } catch (error) {
@@ -144,7 +148,7 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
     await press(['Escape']);
     // With its popup closed again, the combo box is as it was, and no choice has been sent.
     const undone = await call.readBack(answerMs, async () => !(await hasPopup()) || undefined);
-    if (undone && isRefusal(error, 'option_not_found', 'ambiguous_option', 'element_disabled'))
+    if (undone && isRefusal(error, 'option_not_found', 'ambiguous_option', 'element_disabled', 'unsupported'))
       call.outcome.sent = false;
     throw new Refusal(error.code, error.message, { ...error.details, final: true });
   }
