@@ -121,6 +121,7 @@ export function assignRole(node: Node): void {
   node.dependsOnContent = node.role === 'combobox' || (node.role === 'generic' && node.nativeRole === 'push button');
   // The buttons of Chromium's menu bar open its menus.
   if (node.role === 'button' && node.parent?.role === 'menubar') node.alias = 'menuitem';
+  else if (node.role === 'cell' && !node.nativeName && node.states.checked !== undefined) node.alias = 'checkbox';
   else if (node.role === 'cell' && node.parent?.role.startsWith('tree') && !node.app.traits.web)
     node.alias = 'treeitem';
   else node.alias = node.role === 'cell' || !node.app.traits.web ? aliases[node.role] : undefined;
@@ -156,7 +157,7 @@ function roleInContext(node: Node, role: Role): Role {
       return app.traits.itemsAreMenus && parent.role.startsWith('menu') ? 'menuitem' : role;
     case 'cell':
       // GTK 3 makes a cell of each thing that is drawn in a cell.
-      return parent.role === 'cell' ? (node.is('checkable') ? 'checkbox' : 'text') : role;
+      return parent.role === 'cell' ? (node.toggles || node.is('checkable') ? 'checkbox' : 'text') : role;
     case 'list':
       return showsChoice(node) ? 'generic' : within(node, 'combobox') ? 'listbox' : role;
     case 'menuitem':

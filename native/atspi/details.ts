@@ -106,6 +106,16 @@ export async function loadActions(node: Node, progress: Progress): Promise<void>
   node.actions = (await Promise.all(names)).map((name) => name ?? '');
 }
 
+export function mayToggle(node: Node): boolean {
+  const { app, nativeRole, nativeName, children } = node;
+  const isBare = nativeRole === 'table cell' && !nativeName && children.length === 0;
+  return isBare && Boolean(app.traits.togglesByAction) && !node.is('singleLine') && !node.inRootPane;
+}
+
+export async function loadToggles(node: Node, progress: Progress): Promise<void> {
+  node.toggles = (await node.call<string>(progress, 'Action', 'GetName', 'i', 0)) === 'toggle';
+}
+
 export async function loadLabel(node: Node, apps: Apps, progress: Progress): Promise<void> {
   const relations = await node.call<[number, Reference[]][]>(progress, 'Accessible', 'GetRelationSet');
   const labels = relations?.filter(([type]) => type === labelledBy).flatMap(([, targets]) => targets) ?? [];

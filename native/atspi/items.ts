@@ -64,7 +64,7 @@ export async function viewportOf(view: Node, progress: Progress): Promise<Rect |
   return { x: whole.x + across, y: whole.y + down, width: width - beside, height: height - below };
 }
 
-/** Its first and last item, which between them span all that it can scroll to. */
+/** Its first and last items, which between them span all that it can scroll to. */
 export async function outermostItems(view: Node, progress: Progress): Promise<(Rect | null)[]> {
   if (!(await view.has('Table', progress))) return [];
   const [rows = 0, columns = 0] = await Promise.all(
@@ -74,6 +74,8 @@ export async function outermostItems(view: Node, progress: Progress): Promise<(R
     rows * columns > 0
       ? [
           [0, 0],
+          // The last column may be hidden.
+          [rows - 1, 0],
           [rows - 1, columns - 1],
         ]
       : [];

@@ -11,11 +11,11 @@ import { assignVisibility } from './visibility';
 import { Walk } from './walk';
 
 /** Whether an ancestor cuts off what lies outside it. */
-export function clips({ app, nativeRole }: Node): boolean {
+export function clips({ app, nativeRole, isScrollPane }: Node): boolean {
   // Qt makes a row's cells, and a tab bar's tabs, children of the widget that draws them.
   return app.traits.parentsClip
     ? !/^(table row|page tab|menu item)$/.test(nativeRole)
-    : /^(scroll pane|viewport|document web)$/.test(nativeRole);
+    : isScrollPane || /^(viewport|document web)$/.test(nativeRole);
 }
 
 /**

@@ -9,7 +9,7 @@ import type { Node } from './node';
 const toolkitClass = /^(Gtk|Adw|Hdy|Vte|WebKit)[A-Z]\w*$/;
 /** Qt puts a menu item's shortcut after a tab, and Chromium after a space. */
 const shortcut = /\t.*|\s((Ctrl|Alt|Shift|Super|Meta)\+\S+|F\d\d?)$/;
-const widgetSuffix = /(View|Entry|Button|Box|Row|Widget|Bar|List|Chooser)$/;
+const widgetSuffix = /(View|Entry|Button|Box|Row|Widget|Bar|Toolbar|List|Cell|Chooser)$/;
 const anyClass = /^([A-Z][a-z\d]+){2,}$/;
 
 /** Gives a node the name that a person would call it by. Its role, and its children, must be in place. */

@@ -56,6 +56,8 @@ export class Node implements AxNode {
   placement: Placement | undefined;
   /** Its name, role or text was made from what is inside it. */
   dependsOnContent = false;
+  /** It is a cell that draws a check box, and does not say so by its states. */
+  toggles = false;
   /** What the bulk answer said of it, if it was read from that. */
   item: CacheItem | undefined;
   description: string | undefined;
@@ -106,6 +108,11 @@ export class Node implements AxNode {
   /** True of the joints where a window embeds what another process draws. They give their one child only by index. */
   get isStateless(): boolean {
     return this.nativeRole === 'filler' && this.nativeStates.every((word) => word === 0);
+  }
+
+  /** Thunar gives its scroll pane a role of its own. */
+  get isScrollPane(): boolean {
+    return this.nativeRole === 'scroll pane' || this.nativeRole === 'directory pane';
   }
 
   get password(): boolean {
@@ -253,7 +260,7 @@ export class Node implements AxNode {
       checked:
         checkable && this.is('indeterminate')
           ? 'mixed'
-          : checkable || toggle || on || this.is('checkable')
+          : checkable || toggle || on || this.toggles || this.is('checkable')
             ? on
             : undefined,
       pressed: role === 'button' ? on || this.is('pressed') : undefined,

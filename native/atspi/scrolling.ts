@@ -87,7 +87,7 @@ export class Scrolling {
     const lost = [start, ...start.containers].findLast(
       (node) => node === start || (!node.is('showing') && node.nativeRole !== 'viewport'),
     );
-    const pane = lost?.containers.find(({ nativeRole }) => nativeRole === 'scroll pane');
+    const pane = lost?.containers.find(({ isScrollPane }) => isScrollPane);
     if (!lost || !pane?.extents) return start;
     const bars = await Promise.all((['y', 'x'] as const).map((axis) => this.#barOf(pane, axis, windows, progress)));
     const scrollTo = (values: (number | undefined)[]): Promise<unknown> =>

@@ -23,6 +23,8 @@ export interface Traits {
   focusesCurrentTab?: boolean;
   /** A notebook lists its tabs though it shows none. */
   listsHiddenTabs?: boolean;
+  /** Only its first action tells a cell with a check box from one with a picture. */
+  togglesByAction?: boolean;
   /** The children of a disabled widget say that they are enabled. */
   disabledByParent?: boolean;
   /** It shows a web page: ARIA roles are in attributes, names are complete, and it can scroll to an element. */
@@ -76,6 +78,7 @@ const table = {
     focusActivates: true,
     rootPanesDrift: true,
     listsHiddenTabs: true,
+    togglesByAction: true,
   },
   gtk4: {
     coordinates: 'window',
@@ -115,6 +118,7 @@ const table = {
     pageInPixels: true,
   },
   webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true, silentSelection: true },
+  gecko: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true, latePage: true },
   other: {
     coordinates: 'screen',
     visibility: 'showing',
@@ -129,5 +133,6 @@ export function traitsOf(toolkit: string, version: string): Traits {
   if (/^gtk$/i.test(toolkit)) return Number.parseInt(version, 10) >= 4 ? table.gtk4 : table.gtk3;
   if (/^qt$/i.test(toolkit)) return table.qt;
   if (/^chromium$/i.test(toolkit)) return table.chromium;
+  if (/^gecko$/i.test(toolkit)) return table.gecko;
   return /^webkit/i.test(toolkit) ? table.webkit : table.other;
 }

@@ -67,7 +67,7 @@ function isScrolledAway(node: Node, progress: Progress): boolean | Promise<boole
   const { parent } = node;
   // A viewport that has been scrolled takes itself to be out of view.
   if (node.nativeRole === 'viewport') return true;
-  if (!parent || /^(page tab|menu|combo box|scroll pane|tool bar)$/.test(parent.nativeRole)) return false;
+  if (!parent || parent.isScrollPane || /^(page tab|menu|combo box|tool bar)$/.test(parent.nativeRole)) return false;
   if (parent.is('managesDescendants') || parent.nativeRole === 'table cell') return node.nativeRole === 'table cell';
   const view = ancestorsOf(node).find(({ nativeRole }) => nativeRole === 'viewport')?.parent;
   if (!view) return false;
@@ -86,20 +86,23 @@ export function isOverlay({ nativeName }: Node): boolean {
  * at a point of a page that is not mapped. It also finds nothing in an entry, so one page must be found to judge the others.
  */
 async function hideFormerPages(parent: Node, progress: Progress): Promise<void> {
-  // A list view keeps about 200 rows, of which it maps those in view.
-  const mostPages = parent.nativeRole === 'list' ? 512 : 64;
-  if (parent.app.traits.visibility !== 'size' || isOverlay(parent) || parent.children.length > mostPages) return;
+  if (parent.app.traits.visibility !== 'size' || isOverlay(parent)) return;
+  // A list or a grid keeps hundreds of items, of which it maps those in view.
+  const isView = parent.nativeRole === 'list' || parent.nativeRole === 'table';
   const sized = parent.children.filter(({ visible, extents }) => visible && extents);
+  if (sized.length > (isView ? 512 : 64)) return;
   const overlap = (a: Node, b: Node): boolean =>
     a !== b && areaOf(intersect(a.extents!, b.extents!)) * 2 > areaOf(a.extents!);
   // A popover is reported at its parent's corner, whatever it really lies over.
-  const pages = sized.filter(
+  const stacked = sized.filter(
     (page) =>
       page.nativeRole !== 'menu' &&
       !page.nativeName.includes('Popover') &&
       sized.some((other) => overlap(page, other) || overlap(other, page)),
   );
-  if (parent.nativeRole === 'list') await Promise.all(pages.map((row) => publish(row, progress)));
+  // An item that a grid has left may lie in a gap of its last row.
+  const pages = stacked.length > 0 && parent.nativeRole === 'table' ? sized : stacked;
+  if (isView) await Promise.all(pages.map((row) => publish(row, progress)));
   const mapped = await Promise.all(pages.map((page) => isMapped(page, progress)));
   if (mapped.includes(true)) pages.forEach((page, index) => (page.visible = mapped[index]! || !page.is('sensitive')));
 }

@@ -280,7 +280,9 @@ export function obscured(node: AxNode, obstacle: AxNode): Refusal {
     return blockedBy(obstacle.name, node.surface?.title ?? '');
   const what = ancestorsOf(node).some(({ ref }) => ref === obstacle.ref)
     ? `Something in the ${nameOf(obstacle)}`
-    : `The ${nameOf(obstacle)}`;
+    : nameOf(obstacle) === 'generic'
+      ? 'A popover or overlay'
+      : `The ${nameOf(obstacle)}`;
   return new Refusal(
     'element_obscured',
     `${what} covers the ${nameOf(node)} and intercepts pointer events. Dismiss it first.`,

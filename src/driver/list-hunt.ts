@@ -122,11 +122,12 @@ export class ListHunt {
       await this.#wheel(notches);
     }
     await call.catchUp(pane.app);
-    // It has arrived when it has moved and then stayed.
+    // It has arrived when it has moved and then stayed. GTK 4's bar stops a page short of its maximum.
     await call.readBack(patienceMs, async () => {
       const before = this.#view.place;
       this.#view = await this.#read();
-      return (this.#view.place !== start && this.#view.place === before) || undefined;
+      const atEnd = bar?.value && bar.value.now === this.#view.bar?.value?.now;
+      return atEnd || (this.#view.place !== start && this.#view.place === before) || undefined;
     });
     // A page reports a glide in steps, so a match may be one that it is only passing.
     for (let gliding = !bar?.value; gliding && this.#view.matched && !this.deadline.expired;) {

@@ -15,10 +15,11 @@ import type {
   KeyOptions,
   ScrollOptions,
 } from './options';
-import { isChecked } from './values';
+import { isChecked, isItem } from './values';
 import { Fatal, Wait } from './wait';
 
 const toggleMs = 3000;
+const boxInset = 10;
 
 /** An option of a combo box or list. A string, `label` and `value` all mean the text that it shows. */
 export type OptionChoice = string | { label?: string; value?: string; index?: number };
@@ -188,17 +189,18 @@ export abstract class LocatorActions<Found> extends LocatorReads<Found> {
   /** Clicks a checkbox, radio button or toggle unless it is in that state already, and reads the state back. */
   async setChecked(checked: boolean, options?: CheckOptions): Promise<void> {
     const [method, title] = checked ? ['check', 'Check'] : ['uncheck', 'Uncheck'];
-    await this.onElement(method, title, schemas.checkOptions, options, async (target, valid, element) => {
+    await this.onElement(method, title, schemas.checkOptions, options, async (target, valid, element, wait) => {
       if (isChecked(element) === checked && element.checked !== 'mixed') return true;
       if (!checked && element.role === 'radio')
         throw new Fatal('A radio button cannot be unchecked. Check another of its group.');
-      await this.#click(target, valid);
+      const frame = isItem(element) && (await this.search.one(wait, ['bounds']))?.frame;
+      await this.#click(target, { ...(frame && { position: { x: boxInset, y: frame.height >> 1 } }), ...valid });
       if (valid.trial) return true;
       const readBack = new Wait(this.search.scope.context, Math.max(toggleMs, valid.timeout ?? 0));
       // An item of a menu is gone once it has been chosen.
       const changed = await readBack.until(async () => {
         const now = await this.search.one(readBack, []);
-        return now === null || now?.checked === checked || undefined;
+        return now === null || (now && (now.checked ?? false) === checked) || undefined;
       });
       if (changed) return true;
       throw new Refusal('value_mismatch', 'Clicking it did not change its state.', { sent: true });

@@ -30,9 +30,14 @@ export function valueOf(element: ElementRecord): string {
   throw new Fatal(`The ${describeElement(element)} is not a field, a slider or a combo box, so it has no value.`);
 }
 
+/** An item of a view may have a box before its text. Qt tells of that only while it is checked. */
+export function isItem({ role }: ElementRecord): boolean {
+  return role === 'cell' || role === 'listitem';
+}
+
 export function isChecked(element: ElementRecord): boolean {
   assertAnswers(element, 'Being checked');
-  if (element.checked === undefined)
+  if (element.checked === undefined && !isItem(element))
     throw new Fatal(`The ${describeElement(element)} is not a checkbox, a radio button or a toggle.`);
   return element.checked === true;
 }

@@ -57,3 +57,54 @@ content.append(Gtk.MenuButton(popover=Gtk.Popover(child=Gtk.Entry()))); content.
   await app.menu('Go');
   await expect.poll(() => app.stdout()).toBe('went\n');
 });
+
+test("GTK 3's toggle cells are check boxes, alone and beside a text, also out of view", async ({ desktop }) => {
+  const app = await launchGtk(
+    desktop,
+    3,
+    `gi.require_version("Atk", "1.0"); from gi.repository import Atk
+store, alone, beside = Gtk.ListStore(bool, bool, str), Gtk.TreeViewColumn(), Gtk.TreeViewColumn()
+for row in range(60): store.append([False, False, f"Row {row}"])
+def toggled(_, row, index): store[row][index] = not store[row][index]; print(row, index)
+view = Gtk.TreeView(model=store, headers_visible=False)
+for index, column in enumerate((alone, beside)):
+    box = Gtk.CellRendererToggle(); box.connect("toggled", toggled, index); column.pack_start(box, False); column.add_attribute(box, "active", index); view.append_column(column)
+text = Gtk.CellRendererText(); beside.pack_start(text, True); beside.add_attribute(text, "text", 2)
+content = Gtk.ScrolledWindow(child=view); content.get_accessible().set_role(Atk.Role.DIRECTORY_PANE)`,
+  );
+  const boxes = app.getByRole('row').filter({ hasText: 'Row 50' }).getByRole('checkbox');
+  await expect(boxes).toHaveCount(2);
+  for (const box of await boxes.all()) await box.check();
+  expect(app.stdout()).toBe('50 0\n50 1\n');
+});
+
+test("GTK 3's popover is closed after a box in it has been chosen", async ({ desktop }) => {
+  const app = await launchGtk(
+    desktop,
+    3,
+    `content, menu, actions = Gtk.Box(valign=Gtk.Align.START), Gio.Menu(), Gio.SimpleActionGroup()
+action = Gio.SimpleAction.new_stateful("wrap", None, GLib.Variant("b", False)); action.connect("notify::state", lambda *_: print("wrap"))
+actions.add_action(action); window.insert_action_group("win", actions); menu.append("Wrap", "win.wrap")
+save = Gtk.Button(label="Save"); save.connect("clicked", lambda _: print("save"))
+content.add(save); content.add(Gtk.MenuButton(label="Menu", menu_model=menu))`,
+  );
+  await app.menu('Wrap');
+  await app.getByRole('button', { name: 'Save' }).click();
+  await expect.poll(() => app.stdout()).toBe('wrap\nsave\n');
+});
+
+test('scrolls to an item of a GTK 4 grid, which keeps the places of those that it has left', async ({ desktop }) => {
+  const app = await launchGtk(
+    desktop,
+    4,
+    `factory = Gtk.SignalListItemFactory()
+factory.connect("setup", lambda _, item: item.set_child(Gtk.Label(width_request=140, height_request=100)))
+factory.connect("bind", lambda _, item: item.get_child().set_label(item.get_item().get_string()))
+names = Gtk.NoSelection(model=Gtk.StringList.new([f"Item {number}" for number in range(150)]))
+grid = Gtk.GridView(model=names, factory=factory, single_click_activate=True); grid.connect("activate", lambda _, number: print(number))
+content = Gtk.ScrolledWindow(child=grid)`,
+  );
+  await app.getByText('Item 110', { exact: true }).click();
+  await expect.poll(() => app.stdout()).toBe('110\n');
+  await expect(app.getByText('Item 1', { exact: true })).toBeHidden();
+});

@@ -17,6 +17,35 @@ window.horizontalHeader().sectionClicked.connect(print)`,
       });
     }
 
+    test('checks an item of a list, a table and a tree', async ({ desktop }) => {
+      const app = await launchQt(
+        desktop,
+        version,
+        `window, names, table, tree = QSplitter(), QListWidget(), QTableWidget(1, 1), QTreeWidget()
+names.addItem("Listed"); table.setItem(0, 0, QTableWidgetItem("Tabled")); QTreeWidgetItem(tree, ["Treed"]).setCheckState(0, Qt.CheckState.Unchecked)
+for item in (names.item(0), table.item(0, 0)): item.setCheckState(Qt.CheckState.Unchecked)
+for number, view in enumerate((names, table, tree)): window.addWidget(view); view.itemChanged.connect(lambda *_, number=number: print(number))`,
+      );
+      for (const name of ['Listed', 'Tabled', 'Treed']) {
+        await app.getByText(name).check();
+        await expect(app.getByText(name)).toBeChecked();
+        await app.getByText(name).uncheck();
+      }
+      expect(app.stdout()).toBe('0\n0\n1\n1\n2\n2\n');
+    });
+
+    test('scrolls to a row of a list that shows one column of several', async ({ desktop }) => {
+      const app = await launchQt(
+        desktop,
+        version,
+        `window, model = QListView(), QStandardItemModel()
+for row in range(100): model.appendRow([QStandardItem(f"Row {row}"), QStandardItem("other")])
+window.setModel(model); window.clicked.connect(lambda index: print(index.row()))`,
+      );
+      await app.getByText('Row 90').click();
+      await expect.poll(() => app.stdout()).toBe('90\n');
+    });
+
     test('a dock behind a tab, a view on another page and the list of a closed combo box are hidden', async ({
       desktop,
     }) => {

@@ -52,7 +52,7 @@ class Trip {
       const matches = named(items, label);
       if (matches.length !== 1) throw notOne(placeOf(path.slice(0, index), 'The window'), label, matches, items);
       const last = index === path.length - 1;
-      if (last) await this.#click(matches[0]!);
+      if (last) await this.#choose(matches[0]!);
       else items = await this.#open(matches[0]!, path[index + 1]!);
     }
   }
@@ -140,6 +140,12 @@ class Trip {
       return named(items, next).length > 0 || settled || undefined;
     });
     return items;
+  }
+
+  /** A popover stays open when one of its boxes is checked, and would take the next click. */
+  async #choose(item: AxNode): Promise<void> {
+    await this.#click(item);
+    if (!inPopup(item) && /^(checkbox|radio)$/.test(item.role)) await this.retreat();
   }
 
   async #click(node: AxNode): Promise<void> {
