@@ -112,7 +112,7 @@ export class X11Gesture implements Gesture {
     return this.#seat.flush();
   }
 
-  get pinFocus(): Gesture['pinFocus'] {
+  get pin(): Gesture['pin'] {
     const { x, mirror } = this.#seat;
     if (!this.#parts.mayGrab || mirror) return undefined;
     return () => {

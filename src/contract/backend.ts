@@ -90,10 +90,10 @@ export interface Gesture {
   key(key: string, down: boolean): void;
   flush(): Promise<void>;
   /**
-   * Keeps every other program from changing the focus until the result is called. Nothing may be flushed meanwhile.
+   * Keeps every other program from changing the focus or a window until the result is called. Nothing may be flushed meanwhile.
    * Absent where that cannot be done, or would hold up a person.
    */
-  readonly pinFocus?: (() => () => void) | undefined;
+  readonly pin?: (() => () => void) | undefined;
   /** Undoes every temporary change. */
   finish(): Promise<void>;
 }

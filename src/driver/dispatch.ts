@@ -101,14 +101,19 @@ async function deliver(
     const changed = delivery === 'foreground' && (await prepareForeground(call, spots, how, undo));
     await Promise.all(spots.map(async (spot) => spot.confirm?.(how.disturbed || changed)));
     const scene = await driver.scene();
-    const covers = (await Promise.all(spots.map((spot) => checkWayIsClear(call, scene, spot, delivery)))).flat();
+    const coversIn = async (now: Scene): Promise<WindowInfo[]> =>
+      (await Promise.all(spots.map((spot) => checkWayIsClear(call, now, spot, delivery)))).flat();
+    const covers = await coversIn(scene);
     call.progress.throwIfAborted();
     if (how.trial) return;
 
     driver.gestures++;
     const targets = spots.flatMap(({ target }) => scene.find(target?.window.id) ?? []);
     const gesture = await backend.input.begin({ delivery, targets, covers: [...new Set(covers)] }, call.progress);
-    const hands = new Hands(call, gesture, delivery, window);
+    const hands = new Hands(call, gesture, delivery, window, async () => {
+      const now = await driver.scene();
+      if (now !== scene) await coversIn(now);
+    });
     undo.add(() => noteInput(call, scene, spots, hands));
     undo.add(() => gesture.finish());
     undo.add(() => gesture.flush());

@@ -28,12 +28,15 @@ export class Hands {
   #at: Point | undefined;
   #characters = 0;
   #presses = 0;
+  #letGo: (() => void) | undefined;
 
   constructor(
     call: Call,
     gesture: Gesture,
     readonly delivery: Delivery,
     window: WindowInfo | undefined,
+    /** Refuses if a window has come into the way since the last check. */
+    readonly checkWindows: () => Promise<void>,
   ) {
     this.#call = call;
     this.#gesture = gesture;
@@ -61,6 +64,8 @@ export class Hands {
 
   /** One move, then `count` presses that the app counts from 1. */
   async click(at: Point, button: Button = 'left', count = 1, holdMs = 0): Promise<void> {
+    // A submenu that opens under a resting pointer must not slip in between the check and the press.
+    if (this.events === 0 && this.#pin()) await this.checkWindows();
     this.move(at);
     for (let index = 0; index < count; index++) {
       if (index > 0) await this.wait(betweenClicksMs);
@@ -68,6 +73,7 @@ export class Hands {
       if (holdMs > 0) await this.wait(holdMs);
       this.button(button, false);
     }
+    this.#unpin();
   }
 
   async keysDown(keys: string[]): Promise<void> {
@@ -112,9 +118,7 @@ export class Hands {
         const key = rest[index]!;
         if (!isCharacter(key)) await endRun();
         const burst =
-          delayMs > 0 || !this.#gesture.pinFocus
-            ? []
-            : burstOf(rest.slice(index, Math.min(ready, index + longestBurst)));
+          delayMs > 0 || !this.#gesture.pin ? [] : burstOf(rest.slice(index, Math.min(ready, index + longestBurst)));
         const typed = burst.length > 1 && (await this.#typePinned(burst)) ? burst : [await this.#typeOne(key, delayMs)];
         run += typed.filter(isCharacter).join('');
         index += typed.length;
@@ -125,6 +129,7 @@ export class Hands {
 
   /** Sends what is queued, lets `ms` pass, and stops the action if a person has stepped in. */
   async wait(ms = 0): Promise<void> {
+    this.#unpin();
     await this.#gesture.flush();
     if (ms > 0) await this.#call.progress.pause(ms);
     this.#call.progress.throwIfAborted();
@@ -142,6 +147,7 @@ export class Hands {
 
   /** Lets go of whatever this action pressed. */
   release(): void {
+    this.#unpin();
     for (const button of this.#buttons) this.button(button, false);
     this.keysUp([...this.#keys]);
   }
@@ -158,14 +164,24 @@ export class Hands {
   /** One look at the focus serves many characters while nobody can change it. Gives whether they were typed. */
   async #typePinned(characters: string[]): Promise<boolean> {
     if (this.#characters > 0) await this.wait();
-    const unpin = this.#gesture.pinFocus!();
+    this.#pin();
     try {
       if (this.#window && (await this.#call.backend.windows.focused()) !== this.#window.id) return false;
       for (const character of characters) this.#tap(character);
       return true;
     } finally {
-      unpin();
+      this.#unpin();
     }
+  }
+
+  /** Gives whether the desktop can be pinned. */
+  #pin(): boolean {
+    return (this.#letGo = this.#gesture.pin?.()) !== undefined;
+  }
+
+  #unpin(): void {
+    this.#letGo?.();
+    this.#letGo = undefined;
   }
 
   #tap(key: string): void {

@@ -159,3 +159,15 @@ test('a failed background action closes the covers again, and gives the seat bac
   });
   await expect(guarded).rejects.toThrow(/leaked to the sentinel \(.*button/);
 });
+
+test('a window that comes between the last check and the press stops the click', async ({ desktop, driver, rig }) => {
+  const app = await launchFixture(desktop, 'gtk3');
+  const { input } = rig.host.backend;
+  const begin = input.begin.bind(input);
+  input.begin = async (...args) => {
+    await desktop.launch('xlogo', { args: ['-geometry', '1280x800+0+0'] });
+    return begin(...args);
+  };
+  const { structuredContent } = await driver.call('click', at(app, 'click-target'));
+  expect(structuredContent).toMatchObject({ code: 'window_occluded', sent: false });
+});

@@ -129,8 +129,7 @@ for (const toolkit of toolkitsWithTree) {
       const [x, y] = middleOf(app, 'canvas');
       await app.window().move(1270 - x, 790 - y);
       await openMenu();
-      await app.getByRole('menuitem', { name: 'Context more' }).click();
-      await app.getByRole('menuitem', { name: 'Context deep' }).click();
+      await app.menu('Context more', 'Context deep');
       await expect(app.journal).toHaveState({ menu: 'Context deep', menu_fires: 2 });
     });
 

@@ -26,6 +26,11 @@ function inPopup({ surface }: AxNode): boolean {
   return surface?.kind === 'popup';
 }
 
+/** Its submenu has opened under the pointer. A click might close that, or land on it. */
+function isOpen(item: AxNode): boolean {
+  return inPopup(item) && item.states.expanded === true;
+}
+
 function inMenuBar(node: AxNode): boolean {
   return !inPopup(node) && ancestorsOf(node).some(({ role }) => role === 'menubar');
 }
@@ -127,6 +132,7 @@ class Trip {
   /** Clicks an item, and gives the items that this shows. */
   async #open(item: AxNode, next: string): Promise<AxNode[]> {
     const shown = new Set((this.#untouched ?? (await this.#visible())).map(({ ref }) => ref));
+    if (isOpen(item)) for (const { ref } of flatten(item.children)) shown.delete(ref);
     await this.#click(item);
     let items: AxNode[] = [];
     let count = -1;
@@ -156,7 +162,8 @@ class Trip {
     await persist(this.#call, async () => {
       // An item can be in the tree before its popup is on screen, and must then be placed anew.
       const now = tries++ === 0 ? node : (await this.#visible()).find(({ ref }) => ref === node.ref);
-      await clickElement(this.#call, withNode(this.#target, now ?? node), this.#delivery_mode);
+      if (!isOpen(now ?? node))
+        await clickElement(this.#call, withNode(this.#target, now ?? node), this.#delivery_mode);
     });
   }
 
