@@ -10,6 +10,7 @@ export class Apps {
   readonly #owns: Owns;
   readonly #byName = new Map<string, App>();
   readonly #pids = new Map<string, Promise<number | undefined>>();
+  readonly #met = new Set<number>();
   #registered: Promise<{ app: App; pid: number | undefined }[]> | undefined;
 
   constructor(bus: Bus, owns: Owns = () => true) {
@@ -29,6 +30,16 @@ export class Apps {
 
   async ofProcess(pid: number): Promise<App[]> {
     return (await this.list()).filter((entry) => entry.pid === pid).map(({ app }) => app);
+  }
+
+  /** Its apps, once they send their events. Qt tells of a popup by an event alone. */
+  async introduced(pid: number): Promise<App[]> {
+    // The signal of its coming may still be on its way.
+    if (!this.#met.has(pid)) this.changed();
+    this.#met.add(pid);
+    const apps = await this.ofProcess(pid);
+    await Promise.all(apps.map((app) => app.introduce()));
+    return apps;
   }
 
   async introduceAll(): Promise<void> {

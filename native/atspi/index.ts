@@ -86,7 +86,7 @@ export class AtspiBackend implements AccessibilityBackend {
 
   followInput({ pid }: WindowInfo, progress: Progress): Promise<boolean> {
     const reach = async (): Promise<boolean> => {
-      const early = (await this.#apps.ofProcess(pid)).find(({ traits }) => traits.acknowledgesEarly);
+      const early = (await this.#apps.introduced(pid)).find(({ traits }) => traits.acknowledgesEarly);
       if (early) await this.#followKeys(early, progress);
       return this.#pages.reach(pid, progress);
     };

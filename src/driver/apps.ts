@@ -15,8 +15,8 @@ export class App {
   readonly lock = new Lock();
   /** The window that got input which the app may not have read yet. */
   unread: WindowInfo | undefined;
-  /** How many events that input had. */
-  unreadEvents = 0;
+  /** How many events that input had. The launch counts as one, so that the app is listened to before any input. */
+  unreadEvents = 1;
   /** A field that was filled in the background, where keys are to go once the app gets some. */
   owedFocus: AxNode | undefined;
   walked = false;

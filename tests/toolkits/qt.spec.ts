@@ -1,4 +1,6 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'deskwright';
+import { App } from '#native/atspi/app';
 import { launchQt } from '../support/scripted-apps';
 
 for (const version of [5, 6]) {
@@ -44,6 +46,21 @@ window.setModel(model); window.clicked.connect(lambda index: print(index.row()))
       );
       await app.getByText('Row 90').click();
       await expect.poll(() => app.stdout()).toBe('90\n');
+    });
+
+    test('a context menu that the very first input opens is found', async ({ desktop }) => {
+      const { wake } = App.prototype;
+      App.prototype.wake = async function () {
+        await delay(500);
+        return wake.call(this);
+      };
+      try {
+        const app = await launchQt(desktop, version, 'window = QPlainTextEdit()');
+        await app.window().mouse.click(20, 20, { button: 'right' });
+        await expect(app.getByRole('menuitem', { name: 'Paste' })).toBeVisible();
+      } finally {
+        App.prototype.wake = wake;
+      }
     });
 
     test('a dock behind a tab, a view on another page and the list of a closed combo box are hidden', async ({
