@@ -36,8 +36,8 @@ function installNpmPackages() {
 
 function installSystemPackages(command) {
   const { installPackages } = require('../dist/src/desktop/apt.js');
-  const { allRequirements, assertLinux, missingOf, packagesOf } = require('../dist/src/desktop/requirements.js');
-  assertLinux();
+  const { allRequirements, assertPlatform, missingOf, packagesOf } = require('../dist/src/desktop/requirements.js');
+  assertPlatform();
   const listed = listedPackages(command).filter(isPackagedHere);
   const missing = new Set([...packagesOf(missingOf(allRequirements)), ...notInstalled(listed)]);
   if (missing.size > 0) installPackages([...missing]);

@@ -17,7 +17,7 @@ jobs:
       matrix:
         options: ['', --compositor]
     container:
-      image: node:20-bookworm
+      image: node:26-bookworm
       options: --init --shm-size=1g
     steps:
       - uses: actions/checkout@v4
@@ -39,7 +39,7 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     container:
-      image: node:20-bookworm
+      image: node:26-bookworm
       options: --init --shm-size=1g
     steps:
       - uses: actions/checkout@v4
@@ -56,7 +56,7 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
-    container: node:20-bookworm
+    container: node:26-bookworm
     steps:
       - uses: actions/checkout@v4
       - run: npm ci && apt-get update && apt-get install --yes --no-install-recommends ffmpeg

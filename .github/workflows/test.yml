@@ -18,7 +18,7 @@ jobs:
         command: [npm test, npm run test:full]
     container:
       # Debian 12 with only Node and git: the command installs the rest.
-      image: node:20-bookworm
+      image: node:26-bookworm
       # Chromium needs more shared memory than a container gets by default.
       options: --init --shm-size=1g
     steps:

@@ -19,9 +19,7 @@ export class Apps {
   }
 
   named(name: string): App {
-    let app = this.#byName.get(name);
-    if (!app) this.#byName.set(name, (app = new App(this.#bus, name)));
-    return app;
+    return this.#byName.getOrInsertComputed(name, () => new App(this.#bus, name));
   }
 
   list(): Promise<{ app: App; pid: number | undefined }[]> {
@@ -75,14 +73,9 @@ export class Apps {
   }
 
   pidOf(name: string): Promise<number | undefined> {
-    if (!this.#pids.has(name)) {
-      const reply = askService<number>(this.#bus, daemon, daemon.bus, 'GetConnectionUnixProcessID', 's', name);
-      // It fails for an app that has just left.
-      this.#pids.set(
-        name,
-        reply.catch(() => undefined),
-      );
-    }
-    return this.#pids.get(name)!;
+    // It fails for an app that has just left.
+    return this.#pids.getOrInsertComputed(name, () =>
+      askService<number>(this.#bus, daemon, daemon.bus, 'GetConnectionUnixProcessID', 's', name).catch(() => undefined),
+    );
   }
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../../src/contract/groups';
 import { type CacheItem, fullNames } from './protocol';
 
 /** An app's answer with all its objects. */
@@ -8,7 +7,7 @@ export class Bulk {
 
   constructor(items: CacheItem[]) {
     for (const item of items) this.#byPath.set(item.path, item);
-    this.#byParent = groupBy(items, ({ parent }) => parent);
+    this.#byParent = Map.groupBy(items, ({ parent }) => parent);
   }
 
   find(path: string): CacheItem | undefined {

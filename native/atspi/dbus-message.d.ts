@@ -1,5 +1,5 @@
 declare module 'dbus-native/lib/message' {
   import type { Message } from 'dbus-native';
 
-  export function unmarshall(bytes: Buffer, options: { plainValues: boolean }): Message;
+  export function unmarshall(bytes: Buffer): Message;
 }

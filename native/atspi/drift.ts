@@ -8,12 +8,7 @@ const asked = new WeakMap<Node, Promise<Point | undefined>>();
 
 /** Sets and gives `drift` of a node that is `inRootPane`. */
 export function loadDrift(node: Node, progress: Progress): Promise<Point | undefined> {
-  if (!asked.has(node))
-    asked.set(
-      node,
-      driftOf(node, progress).then((drift) => (node.drift = drift)),
-    );
-  return asked.get(node)!;
+  return asked.getOrInsertComputed(node, () => driftOf(node, progress).then((drift) => (node.drift = drift)));
 }
 
 async function driftOf(node: Node, progress: Progress): Promise<Point | undefined> {

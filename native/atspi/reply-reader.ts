@@ -75,8 +75,7 @@ function items(whole: Cursor): CacheItem[] {
     const { at } = cursor;
     cursor.skip(cursor.word());
     const key = cursor.bytes.toString('latin1', at, cursor.at);
-    if (!known.has(key)) known.set(key, new Cursor(cursor.bytes, cursor.start, cursor.at, at).list(4, text));
-    return known.get(key)!;
+    return known.getOrInsertComputed(key, () => new Cursor(cursor.bytes, cursor.start, cursor.at, at).list(4, text));
   };
   return whole.list(8, (cursor) => ({
     path: cursor.align(8).skipText().text(),
@@ -129,8 +128,7 @@ export class ReplyReader {
     const bytes = this.#chunks.length > 1 ? Buffer.concat(this.#chunks) : chunk;
     let at = 0;
     for (let length; (this.#lacking = at + (length = lengthAt(bytes, at)) - bytes.length) <= 0; at += length)
-      if (!this.#readReply(bytes, at, at + length))
-        this.#receiver.message(unmarshall(bytes.subarray(at, at + length), { plainValues: true }));
+      if (!this.#readReply(bytes, at, at + length)) this.#receiver.message(unmarshall(bytes.subarray(at, at + length)));
     this.#chunks = at < bytes.length ? [bytes.subarray(at)] : [];
   }
 

@@ -133,8 +133,7 @@ export class Walk {
   }
 
   #seenOf(bus: string): Set<string> {
-    if (!this.#seen.has(bus)) this.#seen.set(bus, new Set());
-    return this.#seen.get(bus)!;
+    return this.#seen.getOrInsertComputed(bus, () => new Set());
   }
 
   #childrenOf(node: Node): Child[] | Promise<Child[]> {

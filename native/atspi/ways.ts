@@ -36,12 +36,9 @@ export async function waysTo(
   const parents = new Map<string, Promise<string | undefined>>();
   const lineageOf = async (path: string, depth = 0): Promise<string[] | undefined> => {
     if (frames.includes(path)) return [path];
-    if (!parents.has(path))
-      parents.set(
-        path,
-        app.get<Reference>(progress, path, 'Accessible', 'Parent').then((parent) => parent?.[1]),
-      );
-    const parent = await parents.get(path);
+    const parent = await parents.getOrInsertComputed(path, () =>
+      app.get<Reference>(progress, path, 'Accessible', 'Parent').then((reference) => reference?.[1]),
+    );
     const above = parent && parent !== nullPath && depth < deepest ? await lineageOf(parent, depth + 1) : undefined;
     return above && [...above, path];
   };

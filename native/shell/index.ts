@@ -16,7 +16,7 @@ export interface Shell {
 
 /** Offers a tray and notifications on a session bus. Apps look for both only once, so they must be there first. */
 export async function serveShell(busAddress: string, changes: Changes, closing: Undo): Promise<Shell> {
-  const bus = createClient({ busAddress, plainValues: true });
+  const bus = createClient({ busAddress });
   // A lost bus fails every call, and the desktop reports its death.
   bus.connection.on('error', () => {});
   closing.add(() => void bus.connection.stream.destroy());

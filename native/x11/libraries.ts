@@ -29,8 +29,7 @@ export type Library = keyof typeof x11Libraries | 'libc.so.6';
 const loaded = new Map<Library, ReturnType<typeof koffi.load>>();
 
 export function load(library: Library): ReturnType<typeof koffi.load> {
-  if (!loaded.has(library)) loaded.set(library, koffi.load(library));
-  return loaded.get(library)!;
+  return loaded.getOrInsertComputed(library, () => koffi.load(library));
 }
 
 /** Binds a C function at its first call, so that importing this package loads no library. */

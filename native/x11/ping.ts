@@ -19,19 +19,17 @@ export async function answersPing(x: XConnection, window: XWindow): Promise<bool
  */
 export async function ping(x: XConnection, window: number, progress: Progress): Promise<'echoed' | 'gone' | 'late'> {
   const nonce = randomInt(1, 2 ** 31);
-  let stop = (): void => {};
-  const answer = new Promise<'echoed' | 'gone'>((resolve, reject) => {
-    stop = x.onEvent((event) => {
-      const type = typeOf(event);
-      const echo = type === EventType.ClientMessage && event.readUInt32LE(12) === x.atoms._NET_WM_PING;
-      if (echo && event.readUInt32LE(16) === nonce && event.readUInt32LE(20) === window) resolve('echoed');
-      const withdrawn = type === EventType.DestroyNotify || type === EventType.UnmapNotify;
-      if (withdrawn && event.readUInt32LE(8) === window) resolve('gone');
-    });
-    x.send(sendEvent, 0, window, 0, clientMessage(x, window, 'WM_PROTOCOLS', [x.atoms._NET_WM_PING, nonce, window]));
-    x.ask(getWindowAttributes, window)
-      .catch(ignoreXError)
-      .then((attributes) => attributes?.[26] || resolve('gone'), reject);
+  const { promise: answer, resolve, reject } = Promise.withResolvers<'echoed' | 'gone'>();
+  const stop = x.onEvent((event) => {
+    const type = typeOf(event);
+    const echo = type === EventType.ClientMessage && event.readUInt32LE(12) === x.atoms._NET_WM_PING;
+    if (echo && event.readUInt32LE(16) === nonce && event.readUInt32LE(20) === window) resolve('echoed');
+    const withdrawn = type === EventType.DestroyNotify || type === EventType.UnmapNotify;
+    if (withdrawn && event.readUInt32LE(8) === window) resolve('gone');
   });
+  x.send(sendEvent, 0, window, 0, clientMessage(x, window, 'WM_PROTOCOLS', [x.atoms._NET_WM_PING, nonce, window]));
+  x.ask(getWindowAttributes, window)
+    .catch(ignoreXError)
+    .then((attributes) => attributes?.[26] || resolve('gone'), reject);
   return progress.race(answer, () => 'late' as const).finally(stop);
 }

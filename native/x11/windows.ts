@@ -91,12 +91,10 @@ export class X11Windows implements WindowBackend {
     if (!(await readWords(x, x.root, '_NET_SUPPORTED')).includes(x.atoms._NET_REQUEST_FRAME_EXTENTS)) return;
     const probe = createHiddenWindow(x);
     selectEvents(x, probe, EventMask.PropertyChange);
-    let stop = (): void => {};
-    const answered = new Promise<void>((resolve) => {
-      stop = x.onEvent(
-        (event) => typeOf(event) === EventType.PropertyNotify && event.readUInt32LE(4) === probe && resolve(),
-      );
-    });
+    const { promise: answered, resolve } = Promise.withResolvers<void>();
+    const stop = x.onEvent(
+      (event) => typeOf(event) === EventType.PropertyNotify && event.readUInt32LE(4) === probe && resolve(),
+    );
     tellWindowManager(x, probe, '_NET_REQUEST_FRAME_EXTENTS', []);
     await progress.race(answered, () => {}).finally(stop);
     x.send(destroyWindow, probe);

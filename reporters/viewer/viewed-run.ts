@@ -9,7 +9,7 @@ import { attemptScript, runScript, scriptOf, viewerFolder } from './data';
 import { style } from './style';
 
 /** The modules outside its own folder that the page imports. */
-const sharedWithPage = ['data.js', '../../src/contract/geometry.js', '../../src/contract/groups.js'];
+const sharedWithPage = ['data.js', '../../src/contract/geometry.js'];
 
 /** A run's directory with its viewer. That grows with the run, so one that was killed opens too. */
 export class ViewedRun extends RunDirectory {

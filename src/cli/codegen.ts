@@ -27,8 +27,7 @@ export function codegen(command: string[], { output, ...flags }: DesktopFlags & 
     const view = await WebView.start();
     closing.add(() => view.close());
 
-    let finish: () => void;
-    const finished = new Promise<void>((resolve) => (finish = resolve));
+    const { promise: finished, resolve: finish } = Promise.withResolvers<void>();
     const buttons = [
       ...checks.map((check) => ({
         label: `Assert ${check}`,

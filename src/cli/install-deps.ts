@@ -1,8 +1,8 @@
 import { installPackages } from '../desktop/apt';
-import { allRequirements, assertLinux, assertPresent, missingOf, packagesOf } from '../desktop/requirements';
+import { allRequirements, assertPlatform, assertPresent, missingOf, packagesOf } from '../desktop/requirements';
 
 export function installDeps({ dryRun = false }: { dryRun?: boolean }): void {
-  assertLinux();
+  assertPlatform();
   const packages = packagesOf(missingOf(allRequirements));
   if (packages.length === 0) return console.log('Every system package that Deskwright needs is installed.');
   installPackages(packages, { dryRun });

@@ -27,9 +27,8 @@ export class Changes {
   async after(count: number, progress: Progress): Promise<void> {
     progress.throwIfAborted();
     if (this.#count !== count) return;
-    let unsubscribe = (): void => {};
-    const changed = new Promise<void>((resolve) => (unsubscribe = this.subscribe(resolve)));
-    await progress.race(changed, () => {}).finally(unsubscribe);
+    const changed = Promise.withResolvers<void>();
+    await progress.race(changed.promise, () => {}).finally(this.subscribe(changed.resolve));
   }
 
   /** `until`, for what no event tells of and is due at any moment. */

@@ -13,8 +13,7 @@ export class Lock {
   /** The same, but a job whose turn has not come by the deadline is dropped, and `late` is called instead. */
   async runWithin<T>(progress: Progress, late: () => never, job: () => Promise<T>): Promise<T> {
     const turn = this.#last;
-    let done = (): void => {};
-    const finished = new Promise<void>((resolve) => (done = resolve));
+    const { promise: finished, resolve: done } = Promise.withResolvers<void>();
     this.#last = turn.then(() => finished);
     try {
       await progress.race(turn, late);

@@ -70,8 +70,6 @@ function anyOf(values: string[]): string {
       encodeURIComponent(Buffer.from(value).toString()),
     ];
   });
-  const escaped = [...new Set(spellings)]
-    .sort((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const escaped = [...new Set(spellings)].sort((a, b) => b.length - a.length).map((text) => RegExp.escape(text));
   return escaped.join('|');
 }

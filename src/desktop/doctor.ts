@@ -3,7 +3,14 @@ import { release } from 'node:os';
 import { z } from 'zod';
 import { messageOf } from '../contract/refusal';
 import { temporaryBase } from './folders';
-import { allRequirements, assertLinux, installRemedy, missingOf, packagesOf, type Requirement } from './requirements';
+import {
+  allRequirements,
+  assertPlatform,
+  installRemedy,
+  missingOf,
+  packagesOf,
+  type Requirement,
+} from './requirements';
 
 const check = z.strictObject({
   name: z.string(),
@@ -31,10 +38,10 @@ export type DoctorReport = z.output<typeof doctorReport>;
 
 /** Says whether this machine can run private desktops. It writes nothing, and leaves nothing running. */
 export function diagnose(): DoctorReport {
-  const linux = condition('Linux', assertLinux);
-  const onLinux = linux.status === 'ok';
-  const conditions = [linux, ...(onLinux ? [writableTemporaryFolder()] : [])];
-  const requirements = onLinux ? allRequirements : [];
+  const platform = condition('Linux and Node', assertPlatform);
+  const supported = platform.status === 'ok';
+  const conditions = [platform, ...(supported ? [writableTemporaryFolder()] : [])];
+  const requirements = supported ? allRequirements : [];
   const missing = missingOf(requirements);
   const checks = [...conditions, ...requirements.map((one) => checkOf(one, !missing.includes(one)))];
   return {

@@ -11,7 +11,7 @@ import type { Display, Kind, Parts } from './kind';
 import { ScopedLauncher } from './launcher';
 import { nativeDesktop } from './native-desktop';
 import { regionEnvironment } from './region';
-import { assertLinux, assertPresent } from './requirements';
+import { assertPlatform, assertPresent } from './requirements';
 import { Services } from './services';
 import { desktopVariable, type SharedDesktop } from './sharing';
 import { waylandDesktop } from './wayland-desktop';
@@ -40,7 +40,7 @@ export async function startDesktop(options: DesktopOptions = {}): Promise<Deskto
   const kind = kinds[settings.desktopKind];
   const closing = new Undo();
   return closing.unlessFails(async () => {
-    assertLinux();
+    assertPlatform();
     // A first guardian starts while the libraries load.
     Guardian.prepare();
     await checkDesktop(settings);

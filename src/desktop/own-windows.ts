@@ -15,8 +15,7 @@ export function ownWindowsOnly(backend: Display['backend'], owns: (pid: number) 
     screen: all.screen,
     async list() {
       const listed = await all.list();
-      if (!veiled.has(listed)) veiled.set(listed, listed.map(veil));
-      return veiled.get(listed)!;
+      return veiled.getOrInsertComputed(listed, () => listed.map(veil));
     },
     focused: () => all.focused(),
     request: (window, change) => all.request(window, change),

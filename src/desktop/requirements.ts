@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { type Library, load, x11Libraries } from '../../native/x11/libraries';
+import { engines } from '../contract/package';
 import { Refusal } from '../contract/refusal';
 
 /** Something that the system must provide, and the Debian or Ubuntu package that holds it. */
@@ -152,16 +153,22 @@ export function packagesOf(requirements: Requirement[]): string[] {
   return [...new Set(requirements.map((requirement) => requirement.package))];
 }
 
-export function assertLinux(): void {
-  if (process.platform === 'linux') return;
-  throw new Refusal(
-    'unsupported',
-    `Deskwright runs on Linux only, and this is ${process.platform}. Use a Linux container.`,
-  );
+export function assertPlatform(): void {
+  if (process.platform !== 'linux')
+    throw new Refusal(
+      'unsupported',
+      `Deskwright runs on Linux only, and this is ${process.platform}. Use a Linux container.`,
+    );
+  const least = Number(engines.node.replace('>=', ''));
+  if (Number.parseInt(process.versions.node, 10) < least)
+    throw new Refusal(
+      'unsupported',
+      `Deskwright needs Node ${least} or later, and this is ${process.versions.node}. Install a newer one.`,
+    );
 }
 
 export function assertPresent(requirements: Requirement[], remedy = installRemedy): void {
-  assertLinux();
+  assertPlatform();
   const missing = missingOf(requirements);
   if (missing.length === 0) return;
   const list = missing.map((requirement) => `${requirement.name} (package ${requirement.package})`).join(', ');

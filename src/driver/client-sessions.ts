@@ -59,8 +59,7 @@ export class ClientSessions {
       throw new Refusal('session_ended', `${what}. Call start_session for a new one, and observe again.`);
     }
     const { client, after, calls } = entry;
-    let finish = (): void => {};
-    const call = new Promise<void>((resolve) => (finish = resolve));
+    const { promise: call, resolve: finish } = Promise.withResolvers<void>();
     calls.add(call);
     const leave = (): void => {
       calls.delete(call);

@@ -25,7 +25,7 @@ export class RoleIndex<Node extends Named> {
 
   constructor(nodes: readonly Node[]) {
     const add = <Key>(groups: Map<Key, Node[]>, key: Key, node: Node): unknown =>
-      groups.get(key)?.push(node) ?? groups.set(key, [node]);
+      groups.getOrInsert(key, []).push(node);
     for (const node of nodes) {
       for (const role of new Set([node.role, node.alias ?? node.role])) {
         add(this.#byRole, role, node);

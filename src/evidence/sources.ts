@@ -10,12 +10,11 @@ export class Sources {
   describe({ title, location }: ApiStep): TurnRecord['step'] {
     if (!location) return { title };
     const { file, line } = location;
-    if (!this.#lines.has(file)) this.#lines.set(file, existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []);
+    const lines = this.#lines.getOrInsertComputed(file, () =>
+      existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [],
+    );
     // A string may be a password in a spelling that redaction does not know.
-    const code = this.#lines
-      .get(file)!
-      [line - 1]?.trim()
-      .replace(/(['"`])(?:(?!\1)[^\\])*\\.*\1/g, '$1…$1');
+    const code = lines[line - 1]?.trim().replace(/(['"`])(?:(?!\1)[^\\])*\\.*\1/g, '$1…$1');
     return { title, file: relative('.', file), line, code };
   }
 }

@@ -5,7 +5,6 @@ const { once } = require('node:events');
 const { createConnection } = require('dbus-native');
 const { marshall } = require('dbus-native/lib/message');
 const { Bus } = require('#native/atspi/bus');
-const { groupBy } = require('#src/contract/groups');
 
 /** Each call of `work`, with how many answers had come on its bus before it was made. */
 async function record(work) {
@@ -45,7 +44,7 @@ async function bareCallsOf(work, closing) {
   const { address } = all.find(({ member }) => member === 'GetItems');
   const calls = all.filter((call) => call.address === address);
   const socket = await openBare(calls[0].address, closing);
-  const waves = [...groupBy(calls, ({ after }) => after)];
+  const waves = [...Map.groupBy(calls, ({ after }) => after)];
   const due = new Map(waves.map(([after, wave]) => [after, Buffer.concat(wave.map(({ bytes }) => bytes))]));
   const signal = 4;
   return () =>

@@ -1,7 +1,6 @@
 'use strict';
 
 const os = require('node:os');
-const { groupBy } = require('#src/contract/groups');
 
 function machine() {
   const load = os.loadavg()[0].toFixed(1);
@@ -30,7 +29,7 @@ const tableOf = (head, rows) => [head, head.map(() => '---'), ...rows].map((cell
 /** A row for each verb, a column for each app, and in each cell the medians of the ways to call it. */
 function gridOf(operations) {
   const verbOf = ({ name }) => name.split(', ')[1];
-  const columns = operations.map(({ contenders }) => groupBy(contenders, verbOf));
+  const columns = operations.map(({ contenders }) => Map.groupBy(contenders, verbOf));
   const rows = [...new Set(columns.toSorted((a, b) => b.size - a.size).flatMap((column) => [...column.keys()]))].map(
     (verb) => [
       `\`${verb}\``,

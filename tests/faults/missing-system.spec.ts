@@ -93,6 +93,12 @@ test('another platform is refused in plain words', async ({ project }) => {
   }
 });
 
+test('an older Node is refused in plain words', async ({ inner }) => {
+  const env = preloading(inner, `Object.defineProperty(process.versions, 'node', { value: '24.1.0' });`);
+  const { output } = await inner.run(needsDesktop, { env });
+  expect(output).toContain('needs Node 26 or later, and this is 24.1.0');
+});
+
 test('importing the package loads no system library', async ({ project }) => {
   const script = `
     const koffi = require('koffi');

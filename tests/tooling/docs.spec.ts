@@ -47,7 +47,7 @@ declare const [app, desktop, driver, sentinel]: [App, Desktop, Driver, Sentinel]
     ]),
   );
   expect(examples.length).toBeGreaterThan(15);
-  const compilerOptions = { strict: true, noEmit: true, module: 'node20', skipLibCheck: true, types: ['node'] };
+  const compilerOptions = { strict: true, noEmit: true, module: 'nodenext', skipLibCheck: true, types: ['node'] };
   inner.write({ ...Object.fromEntries(examples), 'tsconfig.json': JSON.stringify({ compilerOptions }) });
   symlinkSync(join(checkout, 'node_modules/@types'), inner.path('node_modules/@types'));
   expect(await inner.exec(join(checkout, 'node_modules/.bin/tsc'), [])).toMatchObject({ output: '', code: 0 });

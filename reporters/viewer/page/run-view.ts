@@ -1,4 +1,3 @@
-import { groupBy } from '../../../src/contract/groups';
 import type { Result } from '../../../src/evidence/run/directory';
 import { runScript } from '../data';
 import { h, replace, seconds, themeButton, toggle } from './dom';
@@ -30,14 +29,14 @@ function matrix(cells: Result[]): HTMLElement[] {
   if (cells.length === 0) return [];
   const driverOf = ({ driver }: Result): string => driver ?? 'in-process';
   const modeOf = ({ targeting, delivery }: Result): string => `${targeting} ${delivery}`;
-  const [drivers, modes] = [[...groupBy(cells, driverOf).keys()], [...groupBy(cells, modeOf).keys()].sort()];
+  const [drivers, modes] = [[...Map.groupBy(cells, driverOf).keys()], [...Map.groupBy(cells, modeOf).keys()].sort()];
   const columns = modes.flatMap((mode) => drivers.map((driver) => ({ mode, driver })));
   const entryOf = (cell: Result): HTMLElement =>
     Object.assign(
       linkTo(cell, verdictOf(cell), drivers.length > 1 && cell.action_ms ? ` ${Math.round(cell.action_ms)} ms` : ''),
       { title: cell.case_id },
     );
-  const rows = [...groupBy(cells, ({ app, action }) => JSON.stringify([app, action])).values()].map((group) =>
+  const rows = [...Map.groupBy(cells, ({ app, action }) => JSON.stringify([app, action])).values()].map((group) =>
     h(
       'tr',
       {},
@@ -59,7 +58,7 @@ function matrix(cells: Result[]): HTMLElement[] {
 
 export function runView(): HTMLElement[] {
   const results = run.cases.map(resultOf);
-  const groups = groupBy(results, groupOf);
+  const groups = Map.groupBy(results, groupOf);
   const main = h('main', { class: 'run' });
   const render = (): void => {
     const words = filter.text.toLowerCase().split(/\s+/);

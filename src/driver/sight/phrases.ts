@@ -21,7 +21,7 @@ export function phrasesIn(line: Word[], match: TextMatch): Word[] {
   const pattern =
     'pattern' in match
       ? new RegExp(match.pattern, `${match.flags?.replace(/[gy]/g, '') ?? ''}g`)
-      : new RegExp(normalize(match.text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu');
+      : new RegExp(RegExp.escape(normalize(match.text)), 'giu');
   const phrases: Word[] = [];
   let [next, start] = [0, 0];
   for (const { index, 0: matched } of whole.text.matchAll(pattern)) {

@@ -58,8 +58,7 @@ export class Sight {
       if (!part) continue;
       for (const seen of await look(area ? crop(frame, part) : frame, part, window)) {
         const sighting = new Sighting(seen, window);
-        if (!this.#sightings.has(sighting.ref)) this.#sightings.set(sighting.ref, sighting);
-        found.add(this.#sightings.get(sighting.ref)!);
+        found.add(this.#sightings.getOrInsert(sighting.ref, sighting));
       }
     }
     return [...found];
@@ -97,8 +96,7 @@ export class Sight {
   }
 
   #frameOf(window: WindowInfo): Promise<Frame | undefined> {
-    if (!this.#frames.has(window.id)) this.#frames.set(window.id, this.#capture(window));
-    return this.#frames.get(window.id)!;
+    return this.#frames.getOrInsertComputed(window.id, () => this.#capture(window));
   }
 
   async #capture(window: WindowInfo): Promise<Frame | undefined> {

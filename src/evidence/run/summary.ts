@@ -1,4 +1,3 @@
-import { groupBy } from '../../contract/groups';
 import { files } from '../../contract/evidence';
 import type { EnvironmentRecord, ResultRecord } from '../../contract/run';
 import { compareDrivers, driverOf, driversOf } from './comparison';
@@ -37,8 +36,8 @@ export function countsTable(cells: ResultRecord[]): string {
     count(group, 'pass', 'refused'),
     group.length - count(group, 'pass'),
   ];
-  const rows = [...groupBy(cells, appOf), ['**All**', cells] as [string, ResultRecord[]]].flatMap(([name, ofApp]) =>
-    [...groupBy(ofApp, ({ delivery }) => delivery!)].map(([delivery, group]) => row(name, delivery, group)),
+  const rows = [...Map.groupBy(cells, appOf), ['**All**', cells] as [string, ResultRecord[]]].flatMap(([name, ofApp]) =>
+    [...Map.groupBy(ofApp, ({ delivery }) => delivery!)].map(([delivery, group]) => row(name, delivery, group)),
   );
   return table(['App', 'Delivery', 'Cells', 'Delivered', 'Refused', 'Failed or not run'], rows);
 }
@@ -60,7 +59,7 @@ function verdictOf(result: ResultRecord): string {
 function matrixTable(cells: ResultRecord[]): string {
   const modeOf = ({ targeting, delivery }: ResultRecord): string => `${targeting} ${delivery}`;
   const modes = [...new Set(cells.map(modeOf))].sort();
-  const rows = [...groupBy(cells, (cell) => `${appOf(cell)} | ${plain(cell.action!)}`)].map(([name, group]) => [
+  const rows = [...Map.groupBy(cells, (cell) => `${appOf(cell)} | ${plain(cell.action!)}`)].map(([name, group]) => [
     name,
     ...modes.map((mode) =>
       group
@@ -76,7 +75,7 @@ function driversTable(cells: ResultRecord[]): string {
   const drivers = driversOf(cells);
   const entryOf = (cell: ResultRecord): string =>
     `${link(verdictOf(cell), cell.evidence && `${cell.evidence}/`)}${cell.action_ms ? ` ${Math.round(cell.action_ms)} ms` : ''}`;
-  const rows = [...groupBy(cells, ({ cell_id }) => plain(cell_id))].map(([id, group]) => [
+  const rows = [...Map.groupBy(cells, ({ cell_id }) => plain(cell_id))].map(([id, group]) => [
     id,
     ...drivers.map((name) =>
       group

@@ -20,7 +20,7 @@ export function differenceOf(expected: Bitmap, actual: Bitmap, tolerance: Tolera
     maxDiffPixels ?? [],
     maxDiffPixelRatio === undefined ? [] : maxDiffPixelRatio * width * height,
   ].flat();
-  const count = countDifferent(expected, actual, tolerance, null);
+  const count = countDifferent(expected, actual, tolerance);
   if (count <= (limits.length > 0 ? Math.min(...limits) : 0)) return undefined;
   const ratio = Math.ceil((count / (width * height)) * 100) / 100;
   return `${count} pixels (ratio ${ratio.toFixed(2)} of all image pixels) are different.`;
@@ -41,7 +41,8 @@ export function pngOf({ width, height, data }: Bitmap): Buffer {
   return PNG.sync.write(Object.assign(new PNG(), { width, height, data }), { colorType: 2, filterType: 2 });
 }
 
-function countDifferent(a: Bitmap, b: Bitmap, { threshold = 0.2 }: Tolerance, diff: Buffer | null): number {
+// pixelmatch 8 measures colours in another space, where the same threshold passes changes that Playwright fails.
+function countDifferent(a: Bitmap, b: Bitmap, { threshold = 0.2 }: Tolerance, diff?: Buffer): number {
   return pixelmatch(a.data, b.data, diff, a.width, a.height, { threshold });
 }
 

@@ -1,7 +1,7 @@
 'use strict';
 
 const { createHash } = require('node:crypto');
-const pixelmatch = require('pixelmatch');
+const pixelmatch = require('pixelmatch').default;
 const { PNG } = require('pngjs');
 const { Wait } = require('#src/locators/wait');
 const { differenceOf } = require('#src/runner/snapshots/compare-pictures');
