@@ -1,6 +1,7 @@
 // Unix sockets that carry file descriptors, which Node's own cannot. The layouts are those of 64-bit Linux.
 import { closeSync } from 'node:fs';
 import koffi from 'koffi';
+import { polled } from './poll';
 import { bind } from '../x11/libraries';
 
 const libc = 'libc.so.6';
@@ -66,16 +67,20 @@ export class FdSocket {
   static listen(path: string, onClient: (client: FdSocket) => void): void {
     const fd = open(path, bindAddress);
     listen(fd, 128);
-    const poll = koffi.node.poll(fd, { readable: true }, () => {
-      for (let client; (client = accept(fd, null, null, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;)
-        onClient(new FdSocket(client));
-    });
+    const poll = koffi.node.poll(
+      fd,
+      { readable: true },
+      polled(() => {
+        for (let client; (client = accept(fd, null, null, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;)
+          onClient(new FdSocket(client));
+      }),
+    );
     listeners.push(poll);
   }
 
   private constructor(fd: number) {
     this.#fd = fd;
-    this.#poll = koffi.node.poll(fd, { readable: true, disconnect: true }, this.#wake);
+    this.#poll = koffi.node.poll(fd, { readable: true, disconnect: true }, polled(this.#wake));
   }
 
   get peerPid(): number {
@@ -137,6 +142,6 @@ export class FdSocket {
     }
     if (this.#blocked === this.#unsent.length > 0) return;
     this.#blocked = !this.#blocked;
-    this.#poll.start({ readable: true, writable: this.#blocked, disconnect: true }, this.#wake);
+    this.#poll.start({ readable: true, writable: this.#blocked, disconnect: true }, polled(this.#wake));
   }
 }

@@ -2,6 +2,7 @@ import koffi from 'koffi';
 import type { Size } from '../../src/contract/geometry';
 import { Progress } from '../../src/contract/progress';
 import { Refusal } from '../../src/contract/refusal';
+import { polled } from '../linux/poll';
 import {
   type Argument,
   bind,
@@ -117,7 +118,11 @@ export class XConnection {
     this.rootVisual = screen.readUInt32LE(32);
     this.screen = { width: screen.readUInt16LE(20), height: screen.readUInt16LE(22) };
     this.#resourceMask = wordAt(setupOf(handle), 16);
-    this.#poll = koffi.node.poll(descriptorOf(handle), { readable: true, disconnect: true }, () => this.#read());
+    this.#poll = koffi.node.poll(
+      descriptorOf(handle),
+      { readable: true, disconnect: true },
+      polled(() => this.#read()),
+    );
   }
 
   isSameClient(a: number, b: number): boolean {

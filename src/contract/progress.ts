@@ -50,8 +50,11 @@ export class Progress {
         stop();
         Promise.resolve().then(late).then(resolve, reject);
       };
-      // An answer that arrived while this process was busy is read before the deadline is called.
-      const timer = setTimeout(() => setImmediate(expire), Math.min(Math.ceil(this.remaining), longestTimerMs));
+      // An answer that arrived while this process was busy is read in one turn of the loop, and settled by the next.
+      const timer = setTimeout(
+        () => setImmediate(() => setImmediate(expire)),
+        Math.min(Math.ceil(this.remaining), longestTimerMs),
+      );
       work.finally(stop).then(resolve, reject);
       if (this.signal?.aborted) abort();
       else this.signal?.addEventListener('abort', abort);
