@@ -16,6 +16,9 @@ const CHECKS = {
   'lint of the source': () => runTool('oxlint', ['--deny-warnings', '--type-aware', '--ignore-pattern=tests']),
   // Tests carry no type annotations, so the rules that need types would only guess.
   'lint of the tests': () => runTool('oxlint', ['--deny-warnings', 'tests']),
+  // One that is forgotten makes a check that cannot fail.
+  'awaits of the tests': () =>
+    runTool('oxlint', ['--type-aware', '--allow=all', '--deny=typescript/no-floating-promises', 'tests']),
   layers() {
     const violations = layerViolations(root);
     for (const violation of violations) console.error(violation);

@@ -223,7 +223,7 @@ test('health and permissions say what was really found', async ({ driver, rig })
   ]);
 });
 
-test('a picture made of kept bands is exactly the canvas, after any patches', () => {
+test('a picture made of kept bands is exactly the canvas, after any patches', async () => {
   const size = fc.record({ width: fc.integer({ min: 1, max: 70 }), height: fc.integer({ min: 1, max: 70 }) });
   const place = fc.integer({ min: -10, max: 70 });
   const patches = fc.array(fc.tuple(size, place, place, fc.uint8Array({ minLength: 1 })), { minLength: 1 });
@@ -246,7 +246,7 @@ test('a picture made of kept bands is exactly the canvas, after any patches', ()
     }
     return true;
   });
-  fc.assert(property, { seed: 4 });
+  await fc.assert(property, { seed: 4 });
 });
 
 test(

@@ -18,7 +18,7 @@ const madeOf = (...pieces) =>
     .map((parts) => parts.join(''));
 
 /** Each input must be taken, or refused as `isTyped` says. Both must happen, or the inputs prove little. */
-function fuzz(inputs, parse, isTyped = (error) => error instanceof Refusal, numRuns = 3000) {
+async function fuzz(inputs, parse, isTyped = (error) => error instanceof Refusal, numRuns = 3000) {
   const outcomes = new Set();
   const property = fc.property(inputs, (input) => {
     try {
@@ -29,16 +29,16 @@ function fuzz(inputs, parse, isTyped = (error) => error instanceof Refusal, numR
       outcomes.add('refused');
     }
   });
-  fc.assert(property, { seed: 5, numRuns });
+  await fc.assert(property, { seed: 5, numRuns });
   expect(outcomes.size).toBe(2);
 }
 
-test('key chords', () => {
+test('key chords', async () => {
   const chords = madeOf('+', '+', 'Control', 'a', 'Key', 'F', '1', 'constructor', '__proto__', ' ', '\ud800');
-  fuzz(chords, (chord) => expect(parseChord([chord]).map((key) => typeof key)).not.toContain('function'));
+  await fuzz(chords, (chord) => expect(parseChord([chord]).map((key) => typeof key)).not.toContain('function'));
 });
 
-test('ARIA snapshots', () => {
+test('ARIA snapshots', async () => {
   const pieces = [
     '- ',
     '- button',
@@ -66,7 +66,7 @@ test('ARIA snapshots', () => {
     '!!',
     '~',
   ];
-  fuzz(
+  await fuzz(
     madeOf(...pieces).map((rest) => `- ${rest}`),
     (text) => parseTemplate(text, 'the snapshot'),
     ({ message, cause }) => /^the snapshot is malformed at line \d/.test(message) && !(cause instanceof TypeError),
@@ -89,28 +89,28 @@ const json = [
   '1',
 ];
 
-test('journals', ({}, info) => {
+test('journals', async ({}, info) => {
   mkdirSync(info.outputDir, { recursive: true });
   const file = info.outputPath('journal');
   const read = (text) => {
     writeFileSync(file, text);
     expect(new Journal(file).state().polluted).toBeUndefined();
   };
-  fuzz(madeOf(...json), read, ({ message }) => /^Line \d+ of the journal/.test(message), 500);
+  await fuzz(madeOf(...json), read, ({ message }) => /^Line \d+ of the journal/.test(message), 500);
 });
 
-test('Wayland messages', () => {
+test('Wayland messages', async () => {
   const bytes = fc
     .uint8Array({ maxLength: 64, max: 12 })
     .map((array) => Buffer.from(array.map((byte, at) => (at % 4 === 3 ? 0 : byte))));
-  fuzz(
+  await fuzz(
     bytes,
     (data) => new Splitter().take(data),
     ({ message }) => message.startsWith('A Wayland message claims'),
   );
 });
 
-test('MCP lines', () => {
+test('MCP lines', async () => {
   const call = '{"jsonrpc":"2.0","id":1,"method":"ping"}\n';
   const pieces = [call, call, '{"jsonrpc":"2.0"', ',"id":', ',"method":"a"', ',"params":', ',"result":{}', ...json];
   const read = ([text, cut]) => {
@@ -126,5 +126,5 @@ test('MCP lines', () => {
     if (answers.length > 0) throw Object.assign(new Error('refused'), { answers });
   };
   const isTyped = ({ answers }) => answers?.every((code) => code === -32_700 || code === -32_600);
-  fuzz(fc.tuple(madeOf(...pieces), fc.nat(80)), read, isTyped, 1000);
+  await fuzz(fc.tuple(madeOf(...pieces), fc.nat(80)), read, isTyped, 1000);
 });

@@ -64,7 +64,7 @@ test('malformed YAML is refused with its line', () => {
   for (const [yaml, message] of Object.entries(faults)) expect(() => matches(yaml), yaml).toThrow(message);
 });
 
-test('every snapshot matches itself', () => {
+test('every snapshot matches itself', async () => {
   const awkward = fc.constantFrom(
     ...'/\\"\'`:#-[]{}|>&*!%@?, .+0123e\b\x01\x7f\x85\ud800é'.split(''),
     'null',
@@ -82,5 +82,5 @@ test('every snapshot matches itself', () => {
     ];
     return matches(`- /children: deep-equal\n${yamlOf(nodes)}`, nodes);
   });
-  expect(fc.check(property, { numRuns: 1500 })).toMatchObject({ failed: false, counterexample: null });
+  await fc.assert(property, { seed: 1, numRuns: 1500 });
 });

@@ -105,7 +105,7 @@ test('a soft picture is found at its own place, and a faint one not on a blank',
   ).toEqual([]);
 });
 
-test('the shortcuts of the search miss nothing that a plain one finds', () => {
+test('the shortcuts of the search miss nothing that a plain one finds', async () => {
   const grid = (most, cell) =>
     fc
       .integer({ min: 1, max: most })
@@ -138,5 +138,5 @@ test('the shortcuts of the search miss nothing that a plain one finds', () => {
       ) === JSON.stringify(plain)
     );
   });
-  expect(fc.check(property, { numRuns: 500 })).toMatchObject({ failed: false });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

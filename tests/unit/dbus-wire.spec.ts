@@ -13,7 +13,7 @@ const text = fc.string({ unit: 'grapheme' }).filter((it) => !it.includes('\0'));
 const reference = fc.tuple(text, path);
 const few = (item) => fc.array(item, { maxLength: 4 });
 
-test('a call that we encode ourselves reads back the same through the D-Bus library', () => {
+test('a call that we encode ourselves reads back the same through the D-Bus library', async () => {
   const calls = fc.record({
     serial: fc.integer({ min: 1, max: 2 ** 31 }),
     bus: fc.constantFrom(':1.7', ':1.18'),
@@ -25,7 +25,7 @@ test('a call that we encode ourselves reads back the same through the D-Bus libr
       fc.tuple(fc.constant('ss'), fc.tuple(name, name)),
     ),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(few(calls), (list) => {
       const written = [];
       const writer = new CallWriter({ write: (bytes) => written.push(bytes) });
@@ -85,8 +85,8 @@ function readAll(chunks) {
   return read;
 }
 
-test('replies that the D-Bus library encodes are read back the same, however the stream is cut', () => {
-  fc.assert(
+test('replies that the D-Bus library encodes are read back the same, however the stream is cut', async () => {
+  await fc.assert(
     fc.property(few(values), fc.integer({ min: 1, max: 300 }), (replies, size) => {
       const stream = Buffer.concat(replies.map(encoded));
       const chunks = Array.from({ length: Math.ceil(stream.length / size) }, (_, index) =>

@@ -27,9 +27,9 @@ test('chords go through one key table', () => {
   for (const chord of ['Control+', 'ab', '']) expect(() => parseChord([chord]), chord).toThrow(/Unknown key/);
 });
 
-test('text is typed whole or refused whole', () => {
+test('text is typed whole or refused whole', async () => {
   expect(keysOfText('a\r\n\tb')).toEqual(['a', 'Enter', 'Tab', 'b']);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: 'binary' }), (text) => {
       try {
         const typed = keysOfText(text).map((key) => ({ Enter: '\n', Tab: '\t' })[key] ?? key);
@@ -42,8 +42,8 @@ test('text is typed whole or refused whole', () => {
   );
 });
 
-test('a secret is gone from plain text, JSON and URLs', () => {
-  fc.assert(
+test('a secret is gone from plain text, JSON and URLs', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', minLength: 2 }), (tail) => {
       const secret = `QZ${tail}`;
       const secrets = new Secrets();
@@ -59,10 +59,10 @@ test('an encoded frame decodes to the same pixels', async () => {
   const frames = fc.record({
     width: fc.integer({ min: 1, max: 9 }),
     height: fc.integer({ min: 1, max: 9 }),
-    bytes: fc.infiniteStream(fc.constantFrom(0, 0, 1, 128, 255)),
+    bytes: fc.iterator(fc.constantFrom(0, 0, 1, 128, 255), { minLength: Infinity }),
   });
   await fc.assert(
-    fc.asyncProperty(frames, async ({ width, height, bytes }) => {
+    fc.property(frames, async ({ width, height, bytes }) => {
       const pixels = Buffer.from(Uint8Array.from(bytes.take(width * height * 4)).buffer);
       const expected = pixels.map((_, at) => (at % 4 === 3 ? 255 : pixels[at - (at % 4) + 2 - (at % 4)]));
       const png = await encodePng({ width, height, pixels });

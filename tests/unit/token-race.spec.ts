@@ -14,9 +14,9 @@ const step = fc.oneof(
 test('no click reaches another element than its token was for, however snapshots and changes race', async () => {
   const totals = { delivered: 0, refused: 0 };
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(step, { minLength: 10, maxLength: 40 }),
-      fc.infiniteStream(fc.nat(3)),
+      fc.iterator(fc.nat(3), { minLength: Infinity }),
       async (steps, turns) => {
         const pending = [];
         // Changes land between any two calls to the back end, but for the instant between the last check and the input.

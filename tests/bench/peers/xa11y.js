@@ -8,7 +8,7 @@ const app = () => (found ??= App.byPid(target.pid));
 const namesIn = (node) => [node.name ?? '', ...node.children.flatMap(namesIn)];
 const input = inputSim();
 
-serve({
+void serve({
   async tree() {
     const tree = await (await app()).tree();
     return () => ({ names: namesIn(tree) });
