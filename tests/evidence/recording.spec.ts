@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { inflateSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import { expect, test as base } from 'deskwright';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { trajectory, turnRecord } from '#src/contract/evidence';
 import { findProgram } from '#src/desktop/requirements';
 import { Session } from '#src/driver/session';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { expect, test } from '@playwright/test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Splitter } from '#native/wayland/wire';
 import { parseChord } from '#src/contract/keys';
 import { Refusal } from '#src/contract/refusal';

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { yamlOf } from '#src/contract/aria';
 import { normalize } from '#src/contract/text';
 import { matchesTree } from '#src/runner/snapshots/aria-match';

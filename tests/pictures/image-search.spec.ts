@@ -1,6 +1,6 @@
 import { crc32, deflateSync } from 'node:zlib';
 import { expect, test } from '@playwright/test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { findTemplate } from '#src/driver/sight/image-search';
 import { templateOf } from '#src/driver/sight/template';
 

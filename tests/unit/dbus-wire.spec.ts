@@ -1,6 +1,6 @@
 import { marshall, unmarshall } from 'dbus-native/lib/message';
 import { expect, test } from 'deskwright';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { CallWriter } from '#native/atspi/call-writer';
 import { ReplyReader } from '#native/atspi/reply-reader';
 

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { keysOfText, parseChord } from '#src/contract/keys';
 import { decodeOwnPng, encodePng } from '#src/contract/png';
