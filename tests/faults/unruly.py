@@ -1,4 +1,4 @@
-"""A window whose accessibility tree is what no toolkit would give: cycle, deep, wide or storm."""
+"""A window whose accessibility tree is what no toolkit would give: cycle, deep, wide, storm, wild or twice."""
 
 import os
 import sys
@@ -18,7 +18,7 @@ SHOWN = sum(1 << bit for bit in (8, 24, 25, 30))
 session = Gio.bus_get_sync(Gio.BusType.SESSION)
 (address,) = session.call_sync("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress", None, None, 0, -1)
 flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
-bus = Gio.DBusConnection.new_for_address_sync(address, flags)
+*spares, bus = [Gio.DBusConnection.new_for_address_sync(address, flags) for _ in range(2 if KIND == "twice" else 1)]
 ME = bus.get_unique_name()
 
 
@@ -45,24 +45,31 @@ def answer(node, member, body):
     if member == "Get":
         name = {"frame": "Unruly", "button": "Here"}.get(node, "")
         known = {"Name": ("s", name), "ChildCount": ("i", len(children(node)))}.get(body[1])
+        if KIND == "wild" and body[1].endswith("Value"):
+            known = ("d", float("nan"))
         return known and GLib.Variant("(v)", (GLib.Variant(*known),))
     role = {"root": APPLICATION, "frame": FRAME, "button": BUTTON}.get(node, PANEL)
     plain = {"GetRole": ("(u)", role), "GetState": ("(au)", [SHOWN, 0]), "GetExtents": ("((iiii))", (0, 0, 200, 200))}
+    if KIND == "wild" and node == "button":
+        plain["GetExtents"] = ("((iiii))", (2**31 - 1, 0, 2**31 - 1, 200))
+        plain["GetInterfaces"] = ("(as)", ["org.a11y.atspi.Value"])
     if member in plain:
         return GLib.Variant(plain[member][0], (plain[member][1],))
     return references(node) if member == "GetChildren" else None
 
 
-def on_message(_, message, incoming):
+def on_message(connection, message, incoming):
     if not incoming or message.get_message_type() != Gio.DBusMessageType.METHOD_CALL:
         return message
     path = message.get_path()
     body = answer(path.removeprefix(BASE), message.get_member(), message.get_body()) if path.startswith(BASE) else None
+    if connection in spares and message.get_member() == "GetChildren":
+        body = GLib.Variant("(a(so))", ([],))
     if body is None:
         return message
     reply = message.new_method_reply()
     reply.set_body(body)
-    bus.send_message(reply, 0)
+    connection.send_message(reply, 0)
     return None
 
 
@@ -73,9 +80,10 @@ def storm():
     return True
 
 
-bus.add_filter(on_message)
-root = GLib.Variant("((so))", ((ME, f"{BASE}root"),))
-bus.call_sync("org.a11y.atspi.Registry", f"{BASE}root", "org.a11y.atspi.Socket", "Embed", root, None, 0, -1)
+for each in [*spares, bus, *spares]:
+    each.add_filter(on_message)
+    root = GLib.Variant("((so))", ((each.get_unique_name(), f"{BASE}root"),))
+    each.call_sync("org.a11y.atspi.Registry", f"{BASE}root", "org.a11y.atspi.Socket", "Embed", root, None, 0, -1)
 if KIND == "storm":
     GLib.timeout_add(4, storm)
 Gtk.Window(title="Unruly").show()

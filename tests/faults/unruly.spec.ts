@@ -17,6 +17,20 @@ for (const kind of ['cycle', 'storm']) {
   });
 }
 
+test('an app that is on the bus under two names is read through the one that has its window', async ({ desktop }) => {
+  const app = await unruly(desktop, 'twice');
+  await expect(app.getByRole('button')).toHaveText(['Here']);
+});
+
+test('absurd bounds and a value that is no number are left out, and never clicked', async ({ desktop, driver }) => {
+  const { pid } = await unruly(desktop, 'wild');
+  const { elements } = await driver.findElements({ pid, role: 'button', read: ['bounds', 'value'] });
+  expect(elements).toHaveLength(1);
+  const [{ frame, value, element_token }] = elements;
+  expect({ frame, value }).toEqual({});
+  await expect(driver.click({ element_token })).rejects.toMatchObject({ code: 'element_not_visible', sent: false });
+});
+
 test('a tree of 10,000 levels is cut at its limit, and proves no absence', async ({ desktop }) => {
   const app = await unruly(desktop, 'deep');
   await expect(expect(app.getByRole('checkbox')).toBeHidden({ timeout: 3000 })).rejects.toThrow('limit on depth');

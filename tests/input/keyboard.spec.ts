@@ -31,11 +31,11 @@ for (const toolkit of toolkits) {
       expect(await keymapOf(desktop)).toBe(keymap);
     });
 
-    test('types the same with Caps Lock on, and leaves it on', async ({ desktop }) => {
+    test('types the same with Caps Lock and Num Lock on, and leaves them on', async ({ desktop }) => {
       const app = await focusField(desktop, toolkit);
-      await person(desktop, 'key', 'Caps_Lock');
+      await person(desktop, 'key', 'Caps_Lock', 'Num_Lock');
       await expectToType(app, 'aB1éÉ');
-      expect(await locksOf(desktop)).toMatchObject({ caps: true });
+      expect(await locksOf(desktop)).toMatchObject({ caps: true, num: true });
     });
 
     test('presses named keys and chords, and holds a key for its whole hold', async ({ desktop }) => {

@@ -11,7 +11,7 @@ export const person = (desktop, ...args) => runOn(desktop, 'xdotool', ...args);
 
 export const keymapOf = (desktop) => runOn(desktop, 'xmodmap', '-pke');
 
-/** The locked layout group, and whether Caps Lock is on. */
+/** The locked layout group, and whether Caps Lock and Num Lock are on. */
 export async function locksOf(desktop) {
   const script = `
 import ctypes, json
@@ -19,7 +19,7 @@ x11 = ctypes.CDLL("libX11.so.6")
 x11.XOpenDisplay.restype = ctypes.c_void_p
 state = (ctypes.c_ubyte * 32)()
 x11.XkbGetState(ctypes.c_void_p(x11.XOpenDisplay(None)), 0x100, state)
-print(json.dumps({"group": state[0], "caps": bool(state[9] & 2), "held": state[7]}))`;
+print(json.dumps({"group": state[0], "caps": bool(state[9] & 2), "num": bool(state[9] & 16), "held": state[7]}))`;
   return JSON.parse(await runOn(desktop, '/usr/bin/python3', '-c', script));
 }
 

@@ -6,6 +6,7 @@ import { keysOfText, parseChord } from '#src/contract/keys';
 import { decodeOwnPng, encodePng } from '#src/contract/png';
 import { Refusal } from '#src/contract/refusal';
 import { Secrets } from '#src/contract/secrets';
+import { Apps } from '#src/driver/apps';
 import { Observations } from '#src/driver/observations';
 import { Journal } from '#src/oracles/journal';
 import { violationsIn } from '#src/oracles/sentinel';
@@ -105,4 +106,13 @@ test('a silence in the heartbeat is a violation, even if it beats again', () => 
   expect(violationsIn(beats(50, 900, 1000), 0, 990)).toEqual([]);
   expect(violationsIn(beats(50, 4000), 0, 3900)).toMatchObject([{ oracle: 'heartbeat' }]);
   expect(violationsIn([], 0, 0)).toMatchObject([{ oracle: 'heartbeat' }]);
+});
+
+test('a pid that another process has taken no longer means its app', () => {
+  const launcher = { launches: [], keyOf: (pid) => `${pid}@100` };
+  const apps = new Apps({ launcher });
+  const app = apps.add({ pid: 7, exit: { code: 0 } });
+  expect([apps.find(7), app.running]).toEqual([app, true]);
+  launcher.keyOf = (pid) => `${pid}@200`;
+  expect([apps.find(7), app.running]).toEqual([undefined, false]);
 });
