@@ -2,6 +2,7 @@
 
 const { execFile } = require('node:child_process');
 const { promisify } = require('node:util');
+const { Progress } = require('#src/contract/progress');
 const { faster } = require('../goals.js');
 const { stage, until } = require('../stage.js');
 
@@ -12,7 +13,7 @@ const type = (id, title, text, more) => ({
   goal: faster(2),
   ...more,
   async setUp(closing) {
-    const { desktop, app, pid, peersDoing } = await stage('tk', closing);
+    const { rig, desktop, app, pid, peersDoing } = await stage('tk', closing);
     const { x, y } = app.journal.state().layout['text-field'];
     await app.window().mouse.click(x + 5, y + 5);
     const typed = () => app.journal.state().text ?? '';
@@ -21,8 +22,16 @@ const type = (id, title, text, more) => ({
       await until('the last character', () => typed().length >= text.length, 3000);
     };
     const xdotool = () => promisify(execFile)('xdotool', ['type', '--delay', '0', text], { env: desktop.env });
+    async function bareKeys() {
+      const [keys, progress] = [[...text], new Progress(5000)];
+      const gesture = await rig.host.backend.input.begin({ delivery: 'foreground', targets: [], covers: [] }, progress);
+      await gesture.prepare(keys, progress);
+      for (const key of keys) for (const down of [true, false]) gesture.key(key, down);
+      await gesture.finish();
+    }
     return {
       pid,
+      bare: id === 'type-ascii' && (() => withEffect(bareKeys())),
       async before() {
         for (const key of ['Home', 'Control+k']) await app.keyboard.press(key);
         await until('an empty field', () => typed() === '');
