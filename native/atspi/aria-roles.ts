@@ -142,7 +142,8 @@ function roleInContext(node: Node, role: Role): Role {
   }
   switch (role) {
     case 'window':
-      return node.nativeName && app.traits.hidesByExtents ? 'group' : 'generic';
+      // Such as a dock of Qt.
+      return node.nativeName && !app.traits.web ? 'group' : 'generic';
     case 'dialog':
       // A dialog's widget may serve as a part of a window. Only pages and GTK 4 draw true dialogs inside one.
       return app.traits.web || app.traits.classNames ? role : 'generic';
