@@ -11,6 +11,7 @@ import { assertEncoderPresent } from '../evidence/encoder';
 import { explainFailedWrite } from '../evidence/records';
 import { assertNoSurvivors, teardownOf } from '../evidence/setting';
 import { testOptions, type TestSettings } from './options';
+import { collectGarbageIfGrown } from './garbage';
 import { Rig } from './rig';
 import { TestEvidence } from './test-evidence';
 
@@ -102,7 +103,7 @@ export class Attempt {
   }
 
   end(): Promise<void> {
-    return this.#closing.run();
+    return this.#closing.run().finally(collectGarbageIfGrown);
   }
 
   async #finish(rig: Rig, evidence: TestEvidence, closing: Undo, processes: () => OwnedProcesses): Promise<void> {
