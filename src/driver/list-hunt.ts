@@ -102,8 +102,12 @@ export class ListHunt {
     for (let stride = 2; !done() && !this.deadline.expired;) {
       const before = landmarksOf(this.#view);
       if (!(await this.#turn(stride))) break;
-      const shared = landmarksOf(this.#view).filter((mark) => before.includes(mark)).length / before.length;
-      if (shared === 0 && stride > 1 && !done()) await this.#turn(-stride);
+      const sharedNow = (): number =>
+        landmarksOf(this.#view).filter((mark) => before.includes(mark)).length / before.length;
+      const shared = sharedNow();
+      // The earlier view may have been read in mid-glide, and then lies more than a stride back.
+      for (let steps = 0; stride > 1 && steps <= stride && sharedNow() === 0 && !done(); steps++)
+        await this.#turn(steps === 0 ? -stride : -1);
       stride = shared === 0 ? Math.ceil(stride / 2) : shared > 0.6 ? stride * 2 : shared > 0.25 ? stride + 1 : stride;
     }
     return done();
