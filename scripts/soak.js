@@ -1,5 +1,5 @@
 // `npm run soak -- [COUNT]`: many short tests on every toolkit, with more workers than cores and the processor loaded.
-// It fails if a test does, if a worker grows, or if a process or a file is left.
+// It fails if a test does, if a worker grows or is too large, or if a process or a file is left.
 'use strict';
 
 const fs = require('node:fs');
@@ -9,7 +9,7 @@ const { Worker } = require('node:worker_threads');
 const { setUp } = require('./set-up.js');
 const { runTests, specsOf } = require('./tally.js');
 
-const [mostMoreMegabytes, mostMoreFiles] = [20, 4];
+const [mostMegabytes, mostMoreMegabytes, mostMoreFiles] = [300, 20, 4];
 /** Over fewer tests, the garbage collector's rhythm looks like growth. */
 const leastToJudge = 400;
 const [count = '2000', ...args] = process.argv.slice(2);
@@ -44,7 +44,7 @@ function growthIn(report) {
     const line = `Worker ${index}, ${samples.length} tests: ${early[0]} to ${late[0]} MB, at most ${peak}; ${early[1]} to ${late[1]} open files`;
     console.log(line);
     const grew = late[0] - early[0] > mostMoreMegabytes || late[1] - early[1] > mostMoreFiles;
-    return grew && samples.length >= leastToJudge ? line : [];
+    return peak > mostMegabytes || (grew && samples.length >= leastToJudge) ? line : [];
   });
 }
 
