@@ -1,8 +1,8 @@
 // Unix sockets that carry file descriptors, which Node's own cannot. The layouts are those of 64-bit Linux.
 import { closeSync } from 'node:fs';
 import koffi from 'koffi';
-import { polled } from './poll';
 import { bind } from '../x11/libraries';
+import { type Poll, poll } from './poll';
 
 const libc = 'libc.so.6';
 const socket = bind<number>(libc, 'int socket(int, int, int)');
@@ -54,7 +54,7 @@ export class FdSocket {
   onData: (data: Buffer, fds: number[]) => void = () => {};
   onClose: () => void = () => {};
   readonly #fd: number;
-  readonly #poll: ReturnType<typeof koffi.node.poll>;
+  readonly #poll: Poll;
   readonly #unsent: { data: Buffer; fds: number[] }[] = [];
   #blocked = false;
   #closed = false;
@@ -67,20 +67,16 @@ export class FdSocket {
   static listen(path: string, onClient: (client: FdSocket) => void): void {
     const fd = open(path, bindAddress);
     listen(fd, 128);
-    const poll = koffi.node.poll(
-      fd,
-      { readable: true },
-      polled(() => {
-        for (let client; (client = accept(fd, null, null, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;)
-          onClient(new FdSocket(client));
-      }),
-    );
-    listeners.push(poll);
+    const acceptAll = (): void => {
+      for (let client; (client = accept(fd, null, null, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;)
+        onClient(new FdSocket(client));
+    };
+    listeners.push(poll(fd, acceptAll));
   }
 
   private constructor(fd: number) {
     this.#fd = fd;
-    this.#poll = koffi.node.poll(fd, { readable: true, disconnect: true }, polled(this.#wake));
+    this.#poll = poll(fd, this.#wake);
   }
 
   get peerPid(): number {
@@ -142,6 +138,6 @@ export class FdSocket {
     }
     if (this.#blocked === this.#unsent.length > 0) return;
     this.#blocked = !this.#blocked;
-    this.#poll.start({ readable: true, writable: this.#blocked, disconnect: true }, polled(this.#wake));
+    this.#poll.awaitRoom(this.#blocked);
   }
 }

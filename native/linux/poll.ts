@@ -1,10 +1,19 @@
-/**
- * Wraps a callback for `koffi.node.poll`, which calls it outside Node's callback scope. The promises that it settles
- * would otherwise wait until something else woke the event loop.
- */
-export function polled(callback: () => void): () => void {
-  return () => {
+import koffi from 'koffi';
+
+export interface Poll {
+  /** Whether the callback also runs when there is room to write. */
+  awaitRoom(writable: boolean): void;
+  close(): void;
+}
+
+/** Calls back whenever a socket has something to read, or has closed. */
+export function poll(fd: number, callback: () => void): Poll {
+  const wake = (): void => {
+    // koffi calls this outside Node's callback scope, so what it settles would wait until something else woke the loop.
     setImmediate(() => {});
     callback();
   };
+  const events = { readable: true, disconnect: true };
+  const handle = koffi.node.poll(fd, events, wake);
+  return { awaitRoom: (writable) => handle.start({ ...events, writable }, wake), close: () => handle.close() };
 }

@@ -2,7 +2,7 @@ import koffi from 'koffi';
 import type { Size } from '../../src/contract/geometry';
 import { Progress } from '../../src/contract/progress';
 import { Refusal } from '../../src/contract/refusal';
-import { polled } from '../linux/poll';
+import { type Poll, poll } from '../linux/poll';
 import {
   type Argument,
   bind,
@@ -72,7 +72,7 @@ export class XConnection {
   readonly #resourceMask: number;
   readonly #display: string;
   readonly #handle: Pointer;
-  readonly #poll: ReturnType<typeof koffi.node.poll>;
+  readonly #poll: Poll;
   readonly #listeners = new Set<(event: Buffer) => void>();
   readonly #replySlot = new BigUint64Array(1);
   readonly #errorSlot = new BigUint64Array(1);
@@ -118,11 +118,7 @@ export class XConnection {
     this.rootVisual = screen.readUInt32LE(32);
     this.screen = { width: screen.readUInt16LE(20), height: screen.readUInt16LE(22) };
     this.#resourceMask = wordAt(setupOf(handle), 16);
-    this.#poll = koffi.node.poll(
-      descriptorOf(handle),
-      { readable: true, disconnect: true },
-      polled(() => this.#read()),
-    );
+    this.#poll = poll(descriptorOf(handle), () => this.#read());
   }
 
   isSameClient(a: number, b: number): boolean {
