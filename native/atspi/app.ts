@@ -1,5 +1,6 @@
 import { Progress } from '../../src/contract/progress';
 import { Bus } from './bus';
+import { Foresight } from './foresight';
 import { LateHits } from './late-hits';
 import { type CacheItem, type Face, fullNames, rootPath } from './protocol';
 import { askService } from './session';
@@ -16,6 +17,7 @@ const events = [
   'window:',
 ];
 
+const mostFacesKept = 20_000;
 const properties = 'org.freedesktop.DBus.Properties';
 
 /** One connection of an app to the accessibility bus. */
@@ -34,6 +36,11 @@ export class App {
   /** How many items its last bulk answer had. */
   bulkSize = 0;
   readonly lateHits = new LateHits();
+  readonly foresight = new Foresight((request) =>
+    (this.#direct?.closed === false ? this.#direct : this.#bus).call(request),
+  );
+  /** The interfaces of its objects, which last as long as their roles do. */
+  readonly #faces = new Map<string, Promise<string[] | undefined>>();
   readonly #bus: Bus;
   #direct: Bus | undefined;
   #woken: Promise<void> | undefined;
@@ -97,6 +104,19 @@ export class App {
     return this.#send(progress, path, properties, 'Set', 'ssv', [fullNames[face], name, ['d', value]], false);
   }
 
+  facesOf(progress: Progress, path: string, role: string): Promise<string[] | undefined> {
+    const key = role + path;
+    if (this.#faces.size >= mostFacesKept) this.#faces.clear();
+    return this.#faces.getOrInsertComputed(key, async () => {
+      let faces: string[] | undefined;
+      try {
+        return (faces = await this.ask<string[]>(progress, path, 'Accessible', 'GetInterfaces'));
+      } finally {
+        if (!faces) this.#faces.delete(key);
+      }
+    });
+  }
+
   /** All its objects, in one call. */
   async items(progress: Progress): Promise<CacheItem[]> {
     const items = (await this.ask<CacheItem[]>(progress, '/org/a11y/atspi/cache', 'Cache', 'GetItems')) ?? [];
@@ -123,8 +143,8 @@ export class App {
     body: unknown[],
     optional: boolean,
   ): Promise<Reply> {
-    const route = this.#direct && !this.#direct.closed ? this.#direct : this.#bus;
-    return route.call({ progress, bus: this.name, path, face, member, signature, body, optional });
+    const request = { progress, bus: this.name, path, face, member, signature, body, optional };
+    return this.foresight.ask(request) as Promise<Reply>;
   }
 
   async #introduce(path: string): Promise<void> {

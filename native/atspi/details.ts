@@ -40,7 +40,9 @@ function lacks({ app, faces, nativeRole }: Node, face: Face): boolean {
 async function loadText(node: Node, progress: Progress): Promise<void> {
   if (!(await node.has('Text', progress))) return;
   const end = node.app.traits.exactTextRange ? await node.get<number>(progress, 'Text', 'CharacterCount') : -1;
-  const text = await node.call<string>(progress, 'Text', 'GetText', 'ii', 0, end ?? 0);
+  // A field's text is asked apart from its reading, and so never ahead of it: by then it may hold a password.
+  const apart = textRoles.has(node.role) ? progress.within(Infinity) : progress;
+  const text = await node.call<string>(apart, 'Text', 'GetText', 'ii', 0, end ?? 0);
   node.text = node.app.traits.extraLineBreak && text?.endsWith('\n\n') ? text.slice(0, -1) : text;
 }
 

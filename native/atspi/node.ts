@@ -62,7 +62,6 @@ export class Node implements AxNode {
   item: CacheItem | undefined;
   description: string | undefined;
   faces: string[] | undefined;
-  #askingFaces: Promise<string[] | undefined> | undefined;
   #askingExtents: Promise<Rect | null> | undefined;
   #states: ElementStates | undefined;
 
@@ -209,7 +208,7 @@ export class Node implements AxNode {
 
   /** Some toolkits crash, or answer nonsense, when called on an interface that the element lacks. */
   async has(face: Face, progress: Progress): Promise<boolean> {
-    this.faces ??= (await (this.#askingFaces ??= this.call<string[]>(progress, 'Accessible', 'GetInterfaces'))) ?? [];
+    this.faces ??= (await this.app.facesOf(progress, this.path, this.nativeRole)) ?? [];
     return this.faces.includes(fullNames[face]);
   }
 

@@ -35,7 +35,6 @@ export class TreeReader {
     const roots: Node[] = [];
     let walk: Walk | undefined;
     let failed: string | undefined;
-    let started = performance.now();
     try {
       const tops = await progress.race(
         Promise.all(
@@ -49,9 +48,9 @@ export class TreeReader {
         ),
         onSilence,
       );
-      started = performance.now();
       const budget = progress.within(options.maxMs);
-      const current = (walk = new Walk(this.#apps, options, budget));
+      const subject = wanted.flatMap(({ kind, id }) => (kind === 'popup' ? [] : id)).sort((a, b) => a - b);
+      const current = (walk = new Walk(this.#apps, options, budget, subject.join()));
       const reading = Promise.all(
         pids.map((pid, index) =>
           this.#readProcess(
@@ -82,7 +81,7 @@ export class TreeReader {
       truncated: walk?.truncated,
       failed,
       missing,
-      spentMs: performance.now() - started,
+      rest: walk?.rest,
     };
   }
 
@@ -149,6 +148,7 @@ export class TreeReader {
     );
     await Promise.all(
       tops.map(async ([app, paths]) => {
+        walk.begin(app);
         const ways = narrow && walk.roles ? await waysTo(walk.roles, app, paths, progress) : undefined;
         return ways ? walk.follow(app, ways) : walk.readBulk(app);
       }),

@@ -32,6 +32,8 @@ export class Walk {
   truncated: AxTree['truncated'];
   /** How many nodes it has met. */
   size = 0;
+  /** For the details that are loaded afterwards. */
+  readonly rest: Progress;
   readonly #apps: Apps;
   readonly #options: Omit<WalkOptions, 'maxMs'>;
   readonly #progress: Progress;
@@ -42,14 +44,30 @@ export class Walk {
   readonly #lanes: Promise<Node | undefined>[] = [];
   #reads = 0;
 
-  constructor(apps: Apps, options: Omit<WalkOptions, 'maxMs'>, progress: Progress) {
+  /** Walks with one `subject` and like options ask much the same. */
+  constructor(
+    apps: Apps,
+    options: Omit<WalkOptions, 'maxMs'>,
+    progress: Progress,
+    readonly subject?: string,
+  ) {
     this.#apps = apps;
     this.#options = options;
     this.#progress = progress;
+    this.rest = progress.within(Infinity);
   }
 
   get roles(): WalkOptions['roles'] {
     return this.#options.roles;
+  }
+
+  /** Call before the first question to an app. */
+  begin(app: App): void {
+    if (!this.subject) return;
+    const { hidden, items, boundsFollow, roles, purpose } = this.#options;
+    const kind = [this.subject, hidden, items, boundsFollow, app.traits.textInLeaves && roles].join();
+    app.foresight.begin(kind, this.#progress);
+    if (purpose) app.foresight.begin(`${kind} ${purpose}`, this.rest);
   }
 
   /** Asks an app for all its nodes in one call. Worth it for a window, not for a few nodes. */
@@ -194,6 +212,7 @@ export class Walk {
   /** A part of the window that another process draws, as WebKit's web process does. */
   async #readEmbedded(app: App, path: string): Promise<Node | undefined> {
     await app.introduce(path);
+    this.begin(app);
     if (!this.#bulk.has(app) && this.#bulk.size > 0) await this.readBulk(app);
     return this.read(app, path);
   }

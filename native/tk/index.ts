@@ -79,7 +79,6 @@ export class TkBackend implements AccessibilityBackend {
       truncated: prune(outermost, options),
       failed: failed ?? (broken && `Tk says of ${broken.path}: ${broken.failed}`),
       missing: failed ? [] : windows.filter(({ id }) => !roots.some(({ surface }) => surface!.id === id)),
-      spentMs: 0,
     };
   }
 

@@ -24,7 +24,7 @@ export function withTk(rest: AccessibilityBackend, tkNow: () => TkBackend | unde
         truncated: a.truncated ?? b.truncated,
         failed: a.failed ?? b.failed,
         missing: [...a.missing, ...b.missing],
-        spentMs: Math.max(a.spentMs, b.spentMs),
+        rest: a.rest,
       };
     },
 

@@ -115,6 +115,8 @@ export interface WalkOptions {
   names?: readonly string[];
   /** The bounds of all that is visible will be loaded next, so the app may start on them during the walk. */
   boundsFollow?: boolean;
+  /** Readings with one purpose load much the same details, which a back end may then ask for at once. */
+  purpose?: string | undefined;
   /** Counted from the app's first answer. */
   maxMs: number;
   maxNodes: number;
@@ -130,8 +132,8 @@ export interface AxTree {
   failed: string | undefined;
   /** Windows whose content the app has not published, or not yet. */
   missing: WindowInfo[];
-  /** How much of `maxMs` it took. */
-  spentMs: number;
+  /** What is left of `maxMs`. Details that are loaded under it are those of this reading, and of its purpose. */
+  rest?: Progress | undefined;
 }
 
 /** An element read again just now, with what is needed to aim at it. */

@@ -2,17 +2,17 @@ import { type AxNode, flatten } from '../contract/accessibility';
 import type { AriaElement, AriaNode } from '../contract/aria';
 import type { Role } from '../contract/roles';
 import { normalize } from '../contract/text';
-import type { Call } from './call';
 import { type Content, isField } from './content';
+import type { Load } from './query';
 import { Row, rowsOf } from './rows';
 
 /** Loads what `ariaOf` needs besides text. */
-export async function loadOutlines({ accessibility, progress }: Call, roots: readonly AxNode[]): Promise<void> {
+export async function loadOutlines(load: Load, roots: readonly AxNode[]): Promise<void> {
   const nodes = flatten(roots);
   const having = (...roles: Role[]): AxNode[] => nodes.filter(({ role }) => roles.includes(role));
   await Promise.all([
-    accessibility.load(having('slider', 'progressbar', 'meter'), ['value'], progress),
-    accessibility.load(having('heading', 'treeitem', 'link', 'textbox', 'searchbox'), ['attributes'], progress),
+    load(having('slider', 'progressbar', 'meter'), ['value']),
+    load(having('heading', 'treeitem', 'link', 'textbox', 'searchbox'), ['attributes']),
   ]);
 }
 

@@ -1,7 +1,7 @@
 // Scrolls panes with real input.
 import { ancestorsOf, type AxNode, flatten } from '../contract/accessibility';
 import type { Direction } from '../contract/backend';
-import { center, contains, intersect, type Point, type Rect, translate } from '../contract/geometry';
+import { center, contains, intersect, type Point, type Rect, sameRect, translate } from '../contract/geometry';
 import type { Aiming, PointSpot } from './aim';
 import type { Call, DeliveryMode } from './call';
 import { sendInput } from './dispatch';
@@ -58,8 +58,12 @@ interface Revealing {
 export async function revealByInput(call: Call, target: ElementTarget, live: Live, how: Revealing): Promise<boolean> {
   const { node, scene } = live;
   if (!node.bounds || call.client.held.buttons.size > 0) return false;
+  const panes = ancestorsOf(node).filter(({ surface }) => surface?.id === node.surface?.id);
+  const { bounds: own } = node;
+  if (sameRect(live.inView, own) && panes.every(({ bounds = own }) => sameRect(intersect(bounds, own), own)))
+    return false;
   let moved = false;
-  for (const pane of ancestorsOf(node).filter(({ surface }) => surface?.id === node.surface?.id)) {
+  for (const pane of panes) {
     for (const axis of ['y', 'x'] as const) {
       const range = await call.accessibility.scrollRange(pane, axis, scene.windows, call.progress);
       if (range && range.max > range.min) moved = (await revealIn(call, { ...target, node }, pane, axis, how)) || moved;

@@ -1,6 +1,6 @@
 import type { AxNode, WalkOptions } from '../contract/accessibility';
 import type { WindowInfo } from '../contract/backend';
-import { matcherOf, needsNoTree, type Step, type TextMatch } from '../contract/selector';
+import { allSteps, matcherOf, needsNoTree, type Step, type TextMatch } from '../contract/selector';
 import type { App } from './apps';
 import type { Call } from './call';
 import { nameOf } from './elements';
@@ -52,13 +52,14 @@ export async function search(
         names: cellNames(steps),
         roles: options.hidden ? undefined : leadingRoles(steps),
         ...options,
+        purpose: options.maxMs ? undefined : [...allSteps(steps).map(({ by }) => by), options.purpose].join(),
       });
   const exited =
     (reading.windows.length === 0 || gapIn(reading) !== undefined) && (await app.exitedCleanly(call.progress));
   const sight = new Sight(call, reading);
   const query = new Query(
     reading.roots,
-    (nodes, details) => call.accessibility.load(nodes, details, call.progress),
+    (nodes, details) => call.accessibility.load(nodes, details, (!options.maxMs && reading.rest) || call.progress),
     (step, scopes) => sight.find(step, scopes),
     rightToLeft.test(call.driver.host.env.LANG ?? ''),
   );

@@ -30,7 +30,7 @@ export async function readTree(
     async () => {
       const scene = await driver.scene();
       const windows = choose(scene);
-      const nothing = { roots: [], truncated: undefined, failed: undefined, missing: [], spentMs: 0 };
+      const nothing = { roots: [], truncated: undefined, failed: undefined, missing: [] };
       reading = {
         ...(windows.length > 0 ? await call.accessibility.tree(windows, scene.windows, options, progress) : nothing),
         scene,

@@ -66,7 +66,7 @@ export function fakeDesktop(pause = async () => {}) {
     },
     input: { deliveries: ['foreground'], doubleClickPixels: 6, rest: async () => {}, begin: async () => gesture },
     accessibility: {
-      tree: after(() => ({ roots: [{ ...root, children: buttons.map(nodeOf) }], missing: [], spentMs: 0 })),
+      tree: after(() => ({ roots: [{ ...root, children: buttons.map(nodeOf) }], missing: [] })),
       load: async () => {},
       obstacle: after(() => undefined),
       scrollIntoView: after(() => false),

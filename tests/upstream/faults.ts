@@ -116,9 +116,7 @@ const faults = {
     inGestures(() => execFileSync('xinput', ['create-master', 'Another'], { env: driver.host.env }))(driver),
 
   'a missing bus reads as an empty tree': ({ backend }) =>
-    wrap(backend.accessibility, 'tree', (tree, ...args) =>
-      tree(...args).catch(() => ({ roots: [], missing: [], spentMs: 0 })),
-    ),
+    wrap(backend.accessibility, 'tree', (tree, ...args) => tree(...args).catch(() => ({ roots: [], missing: [] }))),
 
   'the title bar is counted twice': shiftedBy(0, 22),
 

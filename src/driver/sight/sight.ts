@@ -27,7 +27,7 @@ interface Region {
 export async function readWindows(call: Call, app: App, choose: (scene: Scene) => WindowInfo[]): Promise<Reading> {
   await call.catchUp(app);
   const scene = await call.driver.scene();
-  return { roots: [], truncated: undefined, failed: undefined, missing: [], spentMs: 0, scene, windows: choose(scene) };
+  return { roots: [], truncated: undefined, failed: undefined, missing: [], scene, windows: choose(scene) };
 }
 
 /** Runs the steps of one search that look at pixels. All of them see the same picture of each window. */

@@ -74,7 +74,7 @@ export const queryTools = {
         app,
         args,
         steps,
-        args.diagnose ? diagnosis : wantsContent ? { items: true } : {},
+        args.diagnose ? diagnosis : { purpose: args.read.join(), ...(wantsContent && { items: true }) },
       );
 
       const given = nodes.slice(0, args.limit);
@@ -84,7 +84,7 @@ export const queryTools = {
           args.read.filter((read) => read !== 'text' && read !== 'outline' && read !== 'aria'),
         ),
         wantsContent && query.loadText(given),
-        wantsOutline && loadOutlines(call, given),
+        wantsOutline && loadOutlines(query.load, given),
       ]);
       const windowIds = given.map(({ surface }) => surface && reading.scene.topLevelOf(surface).id);
       const observation =

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type AxNode, flatten } from '../../contract/accessibility';
 import type { WindowInfo } from '../../contract/backend';
+import type { Progress } from '../../contract/progress';
 import { elementRecord, pictureRecord, windowRecord } from '../../contract/records';
 import { isRefusal } from '../../contract/refusal';
 import { shorten } from '../../contract/text';
@@ -71,6 +72,7 @@ async function snapshot(
     hidden: !args.visible_only,
     items: true,
     boundsFollow: true,
+    purpose: 'snapshot',
     maxMs,
     maxNodes: args.max_elements,
     maxDepth: args.max_depth,
@@ -79,7 +81,9 @@ async function snapshot(
   app.walked = true;
 
   const nodes = flatten(reading.roots);
-  const truncated = (await loadDetails(call, nodes, maxMs - reading.spentMs)) ? reading.truncated : 'time';
+  const truncated = (await loadDetails(call, nodes, reading.rest ?? call.progress.within(maxMs)))
+    ? reading.truncated
+    : 'time';
   const degraded = truncated && !reading.failed ? undefined : gapIn(reading);
   const observation = observations.publish({ app, windowId: window.id, nodes, windowIds: nodes.map(() => window.id) });
   if (reading.failed) observations.revoke(window.id);
@@ -94,9 +98,9 @@ async function snapshot(
 }
 
 /** Gives whether there was time for all of them. */
-async function loadDetails(call: Call, nodes: AxNode[], ms: number): Promise<boolean> {
+async function loadDetails(call: Call, nodes: AxNode[], progress: Progress): Promise<boolean> {
   try {
-    await call.accessibility.load(nodes, ['bounds', 'text', 'value'], call.progress.within(Math.max(0, ms)));
+    await call.accessibility.load(nodes, ['bounds', 'text', 'value'], progress);
     return true;
   } catch (error) {
     if (isRefusal(error, 'app_not_responding')) return false;
