@@ -27,6 +27,7 @@ export class Sender {
   readonly #pending = new Map<number, Pending>();
   /** The last script in line for each window. */
   readonly #lines = new Map<number, Promise<unknown>>();
+  #interpreters: Promise<Interpreter[]> | undefined;
   #mailbox: number | undefined;
   #serial = 0;
 
@@ -34,6 +35,8 @@ export class Sender {
     this.#x = x;
     x.onEvent((event) => {
       const type = typeOf(event);
+      const registered = type === EventType.PropertyNotify && event.readUInt32LE(8) === x.atoms.InterpRegistry;
+      if (registered || type === EventType.DestroyNotify) this.#interpreters = undefined;
       if (type === EventType.DestroyNotify) {
         this.#pending.get(event.readUInt32LE(8))?.settle(undefined);
         this.#lines.delete(event.readUInt32LE(8));
@@ -44,8 +47,13 @@ export class Sender {
     });
   }
 
-  /** Those that are alive. A killed app stays in the registry, and another may since have been given its ids. */
-  async interpreters(): Promise<Interpreter[]> {
+  /** Those that were alive at the last event. */
+  interpreters(): Promise<Interpreter[]> {
+    return (this.#interpreters ??= this.#readRegistry());
+  }
+
+  /** A killed app stays in the registry, and another may since have been given its ids. */
+  async #readRegistry(): Promise<Interpreter[]> {
     const x = this.#x;
     const registry = (await readProperty(x, x.root, 'InterpRegistry')).data.toString('latin1');
     const listed = [...registry.matchAll(/([\da-f]+) ([^\0]*)\0/g)].map(async ([, id, name]) => {
