@@ -1,3 +1,4 @@
+import { getDefaultHighWaterMark, setDefaultHighWaterMark } from 'node:stream';
 import { createConnection, type DBusConnection, type Message } from 'dbus-native';
 import type { Progress } from '../../src/contract/progress';
 import { CallWriter, type MethodCall } from './call-writer';
@@ -6,6 +7,8 @@ import { ReplyReader } from './reply-reader';
 const [methodCall, methodReturn, errorReply, signal] = [1, 2, 3, 4];
 /** A bus refuses a connection's calls beyond a limit, and a backlog delays the app's own work. */
 const mostInFlight = 512;
+/** With more answers than this to come, they are gathered for a millisecond. Waking for each costs as much as giving it. */
+const mostAwaitedSingly = 40;
 const outages = /^(Disconnected|NoReply|ServiceUnknown|NameHasNoOwner|LimitsExceeded|Late)$/;
 
 /** The peer's answer to a call that it could not carry out, or the loss of the connection. */
@@ -63,7 +66,7 @@ export class Bus {
   #lost: BusError | undefined;
 
   constructor(readonly address: string) {
-    this.#connection = createConnection({ busAddress: address });
+    this.#connection = connectUnbuffered(address);
     this.#writer = new CallWriter(this.#connection.stream);
     this.#connection
       // The library starts to read just after this event. Nothing can have come by then.
@@ -102,12 +105,16 @@ export class Bus {
       reply: (serial, value) => this.#answered(serial)?.resolve(value),
       message: (message) => this.#receive(message),
     });
-    this.#connection.stream.removeAllListeners('readable').on('data', (chunk: Buffer) => {
+    const { stream } = this.#connection;
+    stream.removeAllListeners('readable').on('data', (chunk: Buffer) => {
       try {
         reader.take(chunk);
       } catch {
         this.close();
       }
+      if (this.#inFlight.size <= mostAwaitedSingly || stream.isPaused()) return;
+      stream.pause();
+      setTimeout(() => stream.resume(), 1);
     });
   }
 
@@ -158,5 +165,16 @@ export class Bus {
     }
     if (queue.next === queue.waiting.length) queue.waiting.length = queue.next = 0;
     return call;
+  }
+}
+
+/** A paused stream reads on until its buffer is full, and the library takes no option for that buffer's size. */
+function connectUnbuffered(busAddress: string): DBusConnection {
+  const usual = getDefaultHighWaterMark(false);
+  setDefaultHighWaterMark(false, 1);
+  try {
+    return createConnection({ busAddress });
+  } finally {
+    setDefaultHighWaterMark(false, usual);
   }
 }
