@@ -36,13 +36,17 @@ async function askApp(node: Node, at: Point, apps: Apps, progress: Progress): Pr
 
   const ask = (point: Point): Promise<string | undefined> => hitBelow(start, node, point, progress);
   const late = page && hitTestLagMs;
-  if (late) await app.lateHits.settle(node, at, ask, late, progress);
-  const hit = await ask(at);
-  // GTK 4 also answers with nothing where it finds an inner part, such as the text of an entry.
-  if (hit === nullPath) return byGeometry(node, at, progress);
-  const obstacle = hit === undefined ? undefined : await judge(hit, start, node, apps, progress);
-  if (late) app.lateHits.note(node, hit, obstacle !== undefined);
-  return obstacle;
+  const look = async (): Promise<Node | undefined> => {
+    const hit = await ask(at);
+    // GTK 4 also answers with nothing where it finds an inner part, such as the text of an entry.
+    if (hit === nullPath) return byGeometry(node, at, progress);
+    const obstacle = hit === undefined ? undefined : await judge(hit, start, node, apps, progress);
+    if (late) app.lateHits.note(node, hit, obstacle !== undefined);
+    return obstacle;
+  };
+  const mixed = late && (await app.lateHits.settle(node, at, ask, late, progress));
+  const obstacle = await look();
+  return obstacle && mixed ? progress.pause(late).then(look) : obstacle;
 }
 
 /** The path of the innermost element at a point, or of `node` on the way there. `undefined` if another app draws it. */

@@ -22,17 +22,18 @@ export class LateHits {
     this.#settledAt = undefined;
   }
 
-  /** Has the page test a point of `node`, so that the next answer for it is the true one. No event marks the end. */
-  async settle(node: Node, at: Point, ask: Ask, lagMs: number, progress: Progress): Promise<void> {
-    if (this.#settledAt === `${at.x},${at.y}`) return;
+  /**
+   * Has the page test a point of `node`, so that the next answer for it is the true one. No event marks the end.
+   * Gives whether other points were tested too. The answer may then be one of theirs, until the page has had time again.
+   */
+  async settle(node: Node, at: Point, ask: Ask, lagMs: number, progress: Progress): Promise<boolean> {
+    if (this.#settledAt === `${at.x},${at.y}`) return false;
     this.#settledAt = `${at.x},${at.y}`;
-    if (this.#mayBeKept.has(await ask(at))) {
-      // Whatever has come over that result since is found beside its text.
-      await Promise.all(around(node, at).map(ask));
-      await progress.pause(lagMs);
-      await ask(at);
-    }
+    const isLast = this.#mayBeKept.has(await ask(at));
+    // Whatever has come over that result since is found beside its text.
+    if (isLast) await Promise.all(around(node, at).map(ask)).then(() => ask(at));
     await progress.pause(lagMs);
+    return isLast;
   }
 
   note(node: Node, hit: string | undefined, covered: boolean): void {

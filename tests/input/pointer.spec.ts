@@ -202,6 +202,23 @@ test.describe(() => {
   }
 });
 
+test("a page's button takes one click after another, though its edges belong to what is around it", async ({
+  desktop,
+  driver,
+}) => {
+  const app = await showPage(
+    desktop,
+    `<section aria-label="Around" style="padding: 30px"><button style="height: 44px; clip-path: inset(15px 0)"
+      onclick="document.title = 'Clicks: ' + ++this.dataset.count" data-count="0">Narrow button</button></section>`,
+  );
+  const { pid } = app;
+  for (let count = 1; count <= 3; count++) {
+    const [{ element_token }] = (await driver.findElements({ pid, role: 'button' })).elements;
+    await driver.click({ element_token });
+    await expect(app.window()).toHaveTitle(`Clicks: ${count}`);
+  }
+});
+
 for (const role of ['menuitem', 'option']) {
   test(`a page's ${role} that opens over the button just clicked covers it, and takes a click`, async ({ desktop }) => {
     const place = 'position:fixed;left:20px;top:20px;width:200px;height:30px;line-height:30px;text-align:center';
