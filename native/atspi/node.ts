@@ -25,6 +25,8 @@ export interface Placement {
 /** Toolkits give a huge negative position, or a size of -1, for what is not laid out. */
 const farthest = 2 ** 30;
 
+const stateBits = new Map(Object.entries(State));
+
 export class Node implements AxNode {
   readonly ref: string;
   role: Role = 'generic';
@@ -100,7 +102,7 @@ export class Node implements AxNode {
   }
 
   is(state: keyof typeof State): boolean {
-    const bit = State[state];
+    const bit = stateBits.get(state)!;
     return ((this.nativeStates[bit >> 5] ?? 0) & (1 << (bit & 31))) !== 0;
   }
 

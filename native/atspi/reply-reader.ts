@@ -70,12 +70,17 @@ const reference = (cursor: Cursor): Reference => [cursor.align(8).text(), cursor
 
 /** Thousands of items have the same few lists of interfaces, and share them. */
 function items(whole: Cursor): CacheItem[] {
-  const known = new Map<string, string[]>();
+  /** By length, the list that was read last, and where it is. */
+  const known = new Map<number, { at: number; faces: string[] }>();
   const facesAt = (cursor: Cursor): string[] => {
-    const { at } = cursor;
+    const { at, bytes } = cursor;
     cursor.skip(cursor.word());
-    const key = cursor.bytes.toString('latin1', at, cursor.at);
-    return known.getOrInsertComputed(key, () => new Cursor(cursor.bytes, cursor.start, cursor.at, at).list(4, text));
+    const length = cursor.at - at;
+    const last = known.get(length);
+    if (last && bytes.compare(bytes, last.at, last.at + length, at, cursor.at) === 0) return last.faces;
+    const faces = new Cursor(bytes, cursor.start, cursor.at, at).list(4, text);
+    known.set(length, { at, faces });
+    return faces;
   };
   return whole.list(8, (cursor) => ({
     path: cursor.align(8).skipText().text(),

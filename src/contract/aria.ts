@@ -81,6 +81,8 @@ function scalarOf(text: string): string {
 
 /** Whether any version of YAML could read it as something other than this text. */
 function needsQuotes(text: string): boolean {
+  // Most are words with a space among them.
+  if (/^[a-zA-Z]+ [\w "[\]]*[\w"\]]$/.test(text)) return false;
   return (
     /^[-?&*[\],!>|@"'#%\s]|\s$|:(\s|$)|\s#|[\p{Cc}\p{Cs}{}`]/u.test(text) ||
     /^(y|n|yes|no|true|false|on|off|null|~|\+?\.(inf|nan))$/i.test(text) ||

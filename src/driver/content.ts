@@ -18,6 +18,7 @@ export class Content {
   }
 
   #within(node: AxNode): string {
+    if (node.children.length === 0) return this.#compose(node);
     let text = this.#deep.get(node);
     if (text === undefined) this.#deep.set(node, (text = this.#compose(node)));
     return text;

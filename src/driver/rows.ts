@@ -38,10 +38,8 @@ export class Row implements AxNode {
 }
 
 export function rowsOf(table: AxNode): Row[] {
-  const rows = new Map<number, AxNode[]>();
-  for (const cell of table.children) {
-    if (cell.row !== undefined) rows.set(cell.row, [...(rows.get(cell.row) ?? []), cell]);
-  }
+  const rows = Map.groupBy(table.children, ({ row }) => row);
+  rows.delete(undefined);
   return Array.from(rows.values(), (cells) => new Row(table, cells));
 }
 
