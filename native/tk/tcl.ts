@@ -31,7 +31,8 @@ export function listOf(list = ''): string[] {
       elements.push(list.slice(start + 1, at++));
     } else {
       while (at < list.length && list[at] !== ' ') at += list[at] === '\\' ? 2 : 1;
-      elements.push(list.slice(start, at).replace(/\\(.)/gs, (_, next: string) => escapes[next] ?? next));
+      const word = list.slice(start, at);
+      elements.push(word.includes('\\') ? word.replace(/\\(.)/gs, (_, next: string) => escapes[next] ?? next) : word);
     }
   }
   return elements;
