@@ -42,8 +42,9 @@ class Trip {
   readonly #delivery_mode: DeliveryMode | undefined;
   /** What was on screen before anything was opened. */
   #before = new Set<string>();
-  /** The reading that the trip began with, until its first click. */
-  #untouched: AxNode[] | undefined;
+  /** The last reading. Each click and each retreat is followed by one. */
+  #latest: AxNode[] = [];
+  #hasClicked = false;
 
   constructor(call: Call, target: WindowTarget, delivery_mode: DeliveryMode | undefined) {
     this.#call = call;
@@ -108,12 +109,10 @@ class Trip {
         (openers().length > 0 ? [] : undefined)
       );
     });
-    this.#untouched = nodes;
     this.#before = new Set(nodes.filter((node) => !inPopup(node)).map(({ ref }) => ref));
     // While a menu is open, the bar opens another under the pointer, and the click would close that.
     if (found?.[0] && !inPopup(found[0]) && nodes.some((node) => isItem(node) && inPopup(node))) {
       await this.retreat();
-      this.#untouched = await this.#visible();
     }
     if (found?.length) return found;
     // Any button may open a menu, if the path starts with its name. One that does not is never clicked on a guess.
@@ -131,7 +130,7 @@ class Trip {
 
   /** Clicks an item, and gives the items that this shows. */
   async #open(item: AxNode, next: string): Promise<AxNode[]> {
-    const shown = new Set((this.#untouched ?? (await this.#visible())).map(({ ref }) => ref));
+    const shown = new Set(this.#latest.map(({ ref }) => ref));
     if (isOpen(item)) for (const { ref } of flatten(item.children)) shown.delete(ref);
     await this.#click(item);
     let items: AxNode[] = [];
@@ -156,8 +155,8 @@ class Trip {
 
   async #click(node: AxNode): Promise<void> {
     const hasJustClosed = performance.now() - (lastTrips.get(this.#target.app) ?? -Infinity) < closingMs;
-    if (this.#untouched && hasJustClosed && node.role === 'button') await this.#call.progress.pause(deafMs);
-    this.#untouched = undefined;
+    if (!this.#hasClicked && hasJustClosed && node.role === 'button') await this.#call.progress.pause(deafMs);
+    this.#hasClicked = true;
     let tries = 0;
     await persist(this.#call, async () => {
       // An item can be in the tree before its popup is on screen, and must then be placed anew.
@@ -185,7 +184,7 @@ class Trip {
     );
     const gap = reading.roots.length === 0 && gapIn(reading);
     if (gap) throw new Refusal('unsupported', `The menus cannot be read: ${gap}.`);
-    return flatten(reading.roots);
+    return (this.#latest = flatten(reading.roots));
   }
 }
 
