@@ -1,14 +1,12 @@
-import { getDefaultHighWaterMark, setDefaultHighWaterMark } from 'node:stream';
-import { createConnection, type DBusConnection, type Message } from 'dbus-native';
+import type { DBusConnection, Message } from 'dbus-native';
 import type { Progress } from '../../src/contract/progress';
 import { CallWriter, type MethodCall } from './call-writer';
+import { connectUnbuffered, gatherIfMany } from './gathering';
 import { ReplyReader } from './reply-reader';
 
 const [methodCall, methodReturn, errorReply, signal] = [1, 2, 3, 4];
 /** A bus refuses a connection's calls beyond a limit, and a backlog delays the app's own work. */
 const mostInFlight = 512;
-/** With more answers than this to come, they are gathered for a millisecond. Waking for each costs as much as giving it. */
-const mostAwaitedSingly = 40;
 const outages = /^(Disconnected|NoReply|ServiceUnknown|NameHasNoOwner|LimitsExceeded|Late)$/;
 
 /** The peer's answer to a call that it could not carry out, or the loss of the connection. */
@@ -112,9 +110,7 @@ export class Bus {
       } catch {
         this.close();
       }
-      if (this.#inFlight.size <= mostAwaitedSingly || stream.isPaused()) return;
-      stream.pause();
-      setTimeout(() => stream.resume(), 1);
+      gatherIfMany(stream, this.#inFlight.size);
     });
   }
 
@@ -165,16 +161,5 @@ export class Bus {
     }
     if (queue.next === queue.waiting.length) queue.waiting.length = queue.next = 0;
     return call;
-  }
-}
-
-/** A paused stream reads on until its buffer is full, and the library takes no option for that buffer's size. */
-function connectUnbuffered(busAddress: string): DBusConnection {
-  const usual = getDefaultHighWaterMark(false);
-  setDefaultHighWaterMark(false, 1);
-  try {
-    return createConnection({ busAddress });
-  } finally {
-    setDefaultHighWaterMark(false, usual);
   }
 }

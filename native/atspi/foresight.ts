@@ -35,10 +35,10 @@ export class Foresight {
   begin(kind: string, progress: Progress): void {
     if (this.#readings.has(progress)) return;
     const { asked, answers }: Reading = { asked: [], answers: new Map() };
-    for (const request of this.#questions.get(kind) ?? [])
-      answers
-        .getOrInsertComputed(topicOf(request), () => new Map())
-        .getOrInsertComputed(request.path, () => this.#sendAhead({ ...request, progress }));
+    for (const request of this.#questions.get(kind) ?? []) {
+      const byPath = answers.getOrInsertComputed(topicOf(request), () => new Map());
+      if (!byPath.has(request.path)) byPath.set(request.path, this.#sendAhead({ ...request, progress }));
+    }
     if (this.#questions.size >= mostKinds) this.#questions.clear();
     this.#questions.set(kind, asked);
     this.#readings.set(progress, { asked, answers });

@@ -1,4 +1,6 @@
+import { mock } from 'node:test';
 import { expect, test } from 'deskwright';
+import { Bus } from '#native/atspi/bus';
 import { launchGtk } from '../support/scripted-apps';
 
 test('a GTK 3 notebook has tabs only while it shows them', async ({ desktop }) => {
@@ -107,4 +109,25 @@ content = Gtk.ScrolledWindow(child=grid)`,
   await app.getByText('Item 110', { exact: true }).click();
   await expect.poll(() => app.stdout()).toBe('110\n');
   await expect(app.getByText('Item 1', { exact: true })).toBeHidden();
+});
+
+test('the text of a field that has turned into a password field is not asked for again', async ({
+  desktop,
+  driver,
+}) => {
+  const app = await launchGtk(
+    desktop,
+    3,
+    `content = Gtk.Entry(text="plain"); content.connect("activate", lambda _: (content.set_visibility(False), print("hidden")))`,
+  );
+  const read = async () =>
+    (await driver.getWindowState({ pid: app.pid })).elements.find(({ role }) => role === 'textbox');
+  expect(await read()).toMatchObject({ text: 'plain' });
+  await app.getByRole('textbox').press('Enter');
+  await expect.poll(() => app.stdout()).toBe('hidden\n');
+  const calls = mock.method(Bus.prototype, 'call');
+  expect(await read().finally(() => calls.mock.restore())).toMatchObject({ password: true });
+  const asked = calls.mock.calls.map(({ arguments: [{ member }] }) => member);
+  expect(asked).toContain('GetItems');
+  expect(asked).not.toContain('GetText');
 });
