@@ -2,9 +2,9 @@
 'use strict';
 
 const { once } = require('node:events');
-const { createConnection } = require('dbus-native');
 const { marshall } = require('dbus-native/lib/message');
 const { Bus } = require('#native/atspi/bus');
+const { connectUnbuffered, gatherIfMany } = require('#native/atspi/gathering');
 
 /** Each call of `work`, with how many answers had come on its bus before it was made. */
 async function record(work) {
@@ -23,7 +23,7 @@ async function record(work) {
 
 /** A socket that has been let in, and that nothing else reads. */
 async function openBare(busAddress, closing) {
-  const connection = createConnection({ busAddress });
+  const connection = connectUnbuffered(busAddress);
   closing.add(() => connection.stream.destroy());
   const daemon = 'org.freedesktop.DBus';
   connection.message({
@@ -44,23 +44,30 @@ async function bareCallsOf(work, closing) {
   const { address } = all.find(({ member }) => member === 'GetItems');
   const calls = all.filter((call) => call.address === address);
   const socket = await openBare(calls[0].address, closing);
-  const waves = [...Map.groupBy(calls, ({ after }) => after)];
-  const due = new Map(waves.map(([after, wave]) => [after, Buffer.concat(wave.map(({ bytes }) => bytes))]));
+  const waves = Map.groupBy(calls, ({ after }) => after);
+  const due = new Map([...waves].map(([after, wave]) => [after, Buffer.concat(wave.map(({ bytes }) => bytes))]));
   const signal = 4;
   return () =>
     new Promise((resolve) => {
-      let [answers, skip, rest] = [0, 0, Buffer.alloc(0)];
+      let [sent, answers, skip, rest] = [0, 0, 0, Buffer.alloc(0)];
+      const send = (after) => {
+        if (!due.has(after)) return;
+        sent += waves.get(after).length;
+        socket.write(due.get(after));
+      };
       const take = (chunk) => {
         const data = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
         let at = skip;
         for (; at + 16 <= data.length; at += 16 + ((data.readUInt32LE(at + 12) + 7) & ~7) + data.readUInt32LE(at + 4))
-          if (data[at + 1] !== signal && due.has(++answers)) socket.write(due.get(answers));
+          if (data[at + 1] !== signal) send(++answers);
         [skip, rest] = [Math.max(0, at - data.length), data.subarray(at)];
+        gatherIfMany(socket, sent - answers);
         if (answers < calls.length || skip > 0) return;
         socket.off('data', take);
         resolve();
       };
-      socket.on('data', take).resume().write(due.get(0));
+      socket.on('data', take).resume();
+      send(0);
     });
 }
 

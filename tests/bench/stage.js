@@ -20,6 +20,7 @@ const APPS = {
   buttons: ['/usr/bin/python3', `${fixtures}/gtk3/app.py`, '--buttons=100'],
   table: [process.execPath, `${fixtures}/chromium/main.js`, '--rows=1000'],
   geany: ['geany'],
+  mousepad: ['mousepad'],
   featherpad: ['featherpad'],
 };
 

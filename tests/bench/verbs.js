@@ -1,6 +1,8 @@
 // What the table of verbs times.
 'use strict';
 
+const { mock } = require('node:test');
+const { test } = require('@playwright/test');
 const { expect } = require('deskwright');
 const { until } = require('./stage.js');
 
@@ -69,6 +71,7 @@ const verbs = {
     'select_option',
     ({ combo }) => ({ label: combo }),
   ],
+  invoke: [button, counts('ok_clicks'), (it) => it.invoke(), 'invoke_action'],
   menu: [button, counts('menu_fires'), (_, __, app) => app.menu('File', 'More', 'Deep item')],
   screenshot: [button, nothing, (it) => it.screenshot(), 'get_element_picture'],
   clear: [
@@ -117,6 +120,15 @@ const verbs = {
     (app) => app.window().move(20, 40),
     (app) => app.window().move(30, 50),
   ),
+  'window.resize': byApp(
+    nothing,
+    (app) => app.window().resize(1000, 700),
+    (app) => app.window().resize(1020, 710),
+  ),
+  'clipboard.write and read': byApp(nothing, async (_, { clipboard }) => {
+    await clipboard.write('copied');
+    expect(await clipboard.read()).toBe('copied');
+  }),
   'window.maximize': byApp(
     nothing,
     (app) => app.window().maximize(),
@@ -126,6 +138,11 @@ const verbs = {
     nothing,
     (app) => app.window().restore(),
     (app) => app.window().maximize(),
+  ),
+  'window.minimize': byApp(
+    nothing,
+    (app) => app.window().minimize(),
+    (app) => app.window().activate(),
   ),
   'window.activate': byApp(
     nothing,
@@ -145,6 +162,20 @@ const matchers = {
   toHaveAccessibleName: (it) => expect(it).not.toHaveAccessibleName('absent'),
   toHaveTitle: (_, __, app) => expect(app).toHaveTitle(/./),
 };
+const finds = (locate) => byApp(nothing, async (app) => expect(await locate(app).count()).toBe(1));
+/** Snapshots take their settings from the test that is running. */
+async function asInATest(work) {
+  const info = mock.method(test, 'info', () => ({
+    config: { updateSnapshots: 'none' },
+    project: {},
+    _projectInternal: {},
+  }));
+  try {
+    await work();
+  } finally {
+    info.mock.restore();
+  }
+}
 /** Of the form alone. */
 const looks = {
   toHaveValue: [
@@ -164,6 +195,15 @@ const looks = {
   ariaSnapshot: [button, nothing, async (it) => expect(await it.ariaSnapshot()).toContain('button "OK"')],
   textContent: [button, nothing, async (it) => expect(await it.textContent()).toBe('OK')],
   boundingBox: [button, nothing, async (it) => expect((await it.boundingBox()).width).toBeGreaterThan(0)],
+  toBeDisabled: [named('button', 'Disabled action'), nothing, (it) => expect(it).toBeDisabled()],
+  toBeEditable: [field, nothing, (it) => expect(it).toBeEditable()],
+  toContainText: [button, nothing, (it) => expect(it).toContainText('K')],
+  toMatchAriaSnapshot: [button, nothing, (it) => asInATest(() => expect(it).toMatchAriaSnapshot('- button "OK"'))],
+  waitFor: [button, nothing, (it) => it.waitFor()],
+  inputValue: [field, nothing, async (it) => expect(await it.inputValue()).toBe('a')],
+  getByText: finds((app) => app.getByText('Drop target')),
+  getByLabel: finds((app) => app.getByLabel('Password')),
+  getByScreenText: finds((app) => app.getByScreenText('Drop target')),
   toHaveState: byApp(nothing, (app) => expect(app.journal).toHaveState({ ready: true })),
 };
 const reading = (subject) =>

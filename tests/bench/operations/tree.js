@@ -58,12 +58,13 @@ const shown =
   );
 const hidden = 'Left|Right|Spinner|Dark Theme|Volume Up|Steak|Credit Card|No updates at this time'.split('|');
 const table = ['table', 'a Chromium page with a 1,000-row table', [...cells, 'Button 1'], { rounds: 3, heavy: true }];
-const untuned = { rounds: 5, heavy: true };
+const untuned = { rounds: 10, heavy: true };
 
 module.exports = [
   tree('tree', 'factory', 'gtk3-widget-factory', [...shown, ...hidden]),
   tree('tree', ...table),
   tree('tree', 'geany', 'Geany', ['File', 'Help', 'Symbols', 'Status'], untuned),
+  tree('tree', 'mousepad', 'Mousepad', ['File', 'Help', 'Edit', 'View'], untuned),
   tree('tree', 'featherpad', 'FeatherPad', ['File', 'Help', 'Undo', 'Untitled'], untuned),
   tree('aria', 'factory', 'gtk3-widget-factory', shown),
   tree('aria', ...table),

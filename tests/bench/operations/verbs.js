@@ -4,6 +4,9 @@
 const { stage, until } = require('../stage.js');
 const { inForm, inLargePage, inEditor } = require('../verbs.js');
 
+// Tk has no accessibility actions.
+const { invoke: _, ...inTk } = inForm;
+
 const operation = (name, title, table) => ({
   id: `verbs-${name}`,
   title,
@@ -49,9 +52,10 @@ const operation = (name, title, table) => ({
 
 module.exports = [
   ...Object.entries({ gtk3: 'GTK 3', gtk4: 'GTK 4', qt: 'Qt', electron: 'Electron', tk: 'Tk' }).map(([name, title]) =>
-    operation(name, title, inForm),
+    operation(name, title, name === 'tk' ? inTk : inForm),
   ),
   operation('table', '7,000 nodes', inLargePage),
   operation('geany', 'Geany', inEditor),
+  operation('mousepad', 'Mousepad', inEditor),
   operation('featherpad', 'FeatherPad', inEditor),
 ];
