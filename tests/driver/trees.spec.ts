@@ -182,10 +182,14 @@ test('a GTK 4 stack shows its page after all were visited, and a nameless menu b
   await expect(app.window({ title: /^About/ })).toBeVisible();
 });
 
-test('pages through an unsorted virtual list whose rows share a button, and skips no row', async ({ desktop }) => {
-  const app = await desktop.launch('gtk4-demo');
-  for (const name of ['Error States', 'Spin Buttons', 'Expander']) {
-    await app.getByRole('listitem', { name, exact: true }).click();
-    await expect(app.window()).toHaveTitle(name);
-  }
-});
+test(
+  'pages through an unsorted virtual list whose rows share a button, and skips no row',
+  { tag: '@full' },
+  async ({ desktop }) => {
+    const app = await desktop.launch('gtk4-demo');
+    for (const name of ['Error States', 'Spin Buttons', 'Expander']) {
+      await app.getByRole('listitem', { name, exact: true }).click();
+      await expect(app.window()).toHaveTitle(name);
+    }
+  },
+);

@@ -26,24 +26,28 @@ test('tree names an app that is not there', async ({ project }) => {
   });
 });
 
-test('init adds a test that passes, show finds its run, and nothing is overwritten', async ({ inner }) => {
-  expect((await inner.deskwright(['show'], noDisplay)).output).toContain('artifacts is not a directory');
-  inner.write({ 'playwright.config.js': '// for the web\n', '.gitignore': 'mine\n' });
-  const { stdout } = await inner.deskwright(['init']);
-  const [, args] = /npx playwright (.*)/.exec(stdout);
-  const run = await inner.exec(process.execPath, [require.resolve('@playwright/test/cli'), ...args.split(' ')]);
-  expect(run.output).toContain('1 passed');
-  expect(inner.read('.github/workflows/deskwright.yml')).toContain(`npx playwright ${args}`);
-  expect((await inner.deskwright(['show'], noDisplay)).stdout).toContain(
-    `${/Evidence: (.*)/.exec(run.output)[1]}/index.html`,
-  );
+test(
+  'init adds a test that passes, show finds its run, and nothing is overwritten',
+  { tag: '@full' },
+  async ({ inner }) => {
+    expect((await inner.deskwright(['show'], noDisplay)).output).toContain('artifacts is not a directory');
+    inner.write({ 'playwright.config.js': '// for the web\n', '.gitignore': 'mine\n' });
+    const { stdout } = await inner.deskwright(['init']);
+    const [, args] = /npx playwright (.*)/.exec(stdout);
+    const run = await inner.exec(process.execPath, [require.resolve('@playwright/test/cli'), ...args.split(' ')]);
+    expect(run.output).toContain('1 passed');
+    expect(inner.read('.github/workflows/deskwright.yml')).toContain(`npx playwright ${args}`);
+    expect((await inner.deskwright(['show'], noDisplay)).stdout).toContain(
+      `${/Evidence: (.*)/.exec(run.output)[1]}/index.html`,
+    );
 
-  inner.write({ 'desktop-tests/greeter.spec.ts': 'edited' });
-  expect((await inner.deskwright(['init'])).stdout).not.toContain('Added');
-  expect(
-    ['playwright.config.js', '.gitignore', 'desktop-tests/greeter.spec.ts'].map((name) => inner.read(name)),
-  ).toEqual(['// for the web\n', 'mine\n', 'edited']);
-});
+    inner.write({ 'desktop-tests/greeter.spec.ts': 'edited' });
+    expect((await inner.deskwright(['init'])).stdout).not.toContain('Added');
+    expect(
+      ['playwright.config.js', '.gitignore', 'desktop-tests/greeter.spec.ts'].map((name) => inner.read(name)),
+    ).toEqual(['// for the web\n', 'mine\n', 'edited']);
+  },
+);
 
 test('codegen overwrites no file', async ({ project }) => {
   project.write({ 'mine.spec.ts': 'mine' });
