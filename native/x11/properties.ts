@@ -1,3 +1,4 @@
+import type { Point } from '../../src/contract/geometry';
 import type { XConnection } from './connection';
 import { type AtomName, encodeEvent, EventMask, EventType, RawEvent, wordsOf } from './protocol';
 import {
@@ -45,6 +46,16 @@ export interface RawInput {
   device: number;
   /** The keycode or button. */
   detail: number;
+  /** The first two axes of a motion. From XTEST, they are its place on the screen. */
+  axes: Point | undefined;
+}
+
+function axesOf(event: Buffer): Point | undefined {
+  // After the head and libxcb's sequence number: a mask of the axes, then a whole part and a fraction for each.
+  const mask = 36;
+  const values = mask + event.readUInt16LE(22) * 4;
+  if (values === mask || (event[mask]! & 0b11) !== 0b11) return undefined;
+  return { x: event.readInt32LE(values), y: event.readInt32LE(values + 8) };
 }
 
 /** Reports input of every seat without taking it from the apps. */
@@ -60,7 +71,7 @@ export async function watchRawInput(
   x.send(selectInputEvents, x.root, 1, Uint32Array.of(allMasterDevices | (1 << 16), mask));
   x.onEvent((event) => {
     const type = event[0] === EventType.Generic && types.find((name) => RawEvent[name] === event.readUInt16LE(8));
-    if (type) listener({ type, device: event.readUInt16LE(10), detail: event.readUInt32LE(16) });
+    if (type) listener({ type, device: event.readUInt16LE(10), detail: event.readUInt32LE(16), axes: axesOf(event) });
   });
 }
 

@@ -1,9 +1,10 @@
 import type { Button, Seen } from '../../src/contract/backend';
+import type { Point } from '../../src/contract/geometry';
 import { isModifier } from '../../src/contract/keys';
 import { Lock } from '../../src/contract/lock';
 import { type DisplayAddress, XConnection } from './connection';
 import { keyOfKeysym, Keymap } from './keymap';
-import { watchRawInput } from './properties';
+import { type RawInput, watchRawInput } from './properties';
 import { coreKeyboard, corePointer } from './protocol';
 import { getKeyboardMapping, useKeyboardExtension } from './requests';
 import { Seat } from './seat';
@@ -24,17 +25,15 @@ export async function spyOn(
   const order = new Lock();
   const modifiers = (): string[] => [...new Set([...held.values()].map((key) => key.replace(/Right$/, '')))];
 
-  const button = (number: number, down: boolean): Promise<Seen | undefined> => {
-    const asked = seat.position();
+  // Followed by its events. To ask for it at a click would give where it has gone since.
+  let place = await seat.position();
+
+  const button = (number: number, down: boolean, at: Point): Promise<Seen | undefined> =>
+    order.run(async () => buttons[number] && { button: buttons[number], down, at, modifiers: modifiers() });
+  const key = (keycode: number, down: boolean, pointer: Point): Promise<Seen | undefined> => {
+    const asked = Promise.all([x.ask(getKeyboardMapping, keycode, 1), seat.keyboardState()]);
     return order.run(async () => {
-      const at = await asked;
-      return buttons[number] && { button: buttons[number], down, at, modifiers: modifiers() };
-    });
-  };
-  const key = (keycode: number, down: boolean): Promise<Seen | undefined> => {
-    const asked = Promise.all([x.ask(getKeyboardMapping, keycode, 1), seat.keyboardState(), seat.position()]);
-    return order.run(async () => {
-      const [mapping, { locks }, pointer] = await asked;
+      const [mapping, { locks }] = await asked;
       const [plain, shifted = plain] = [32, 36].map((at) => keyOfKeysym(mapping.readUInt32LE(at)));
       if (!down) return void held.delete(keycode);
       if (plain && isModifier(plain)) return void held.set(keycode, plain);
@@ -50,9 +49,12 @@ export async function spyOn(
         : { key: plain, modifiers: modifiers(), pointer };
     });
   };
-  await watchRawInput(x, ['KeyPress', 'KeyRelease', 'ButtonPress', 'ButtonRelease'], ({ type, device, detail }) => {
+  const types: RawInput['type'][] = ['KeyPress', 'KeyRelease', 'ButtonPress', 'ButtonRelease', 'Motion'];
+  await watchRawInput(x, types, ({ type, device, detail, axes }) => {
     if (device !== corePointer && device !== coreKeyboard) return;
-    listener((type.startsWith('Key') ? key : button)(detail, type.endsWith('Press')).catch(() => undefined));
+    if (type === 'Motion') place = axes ?? place;
+    else
+      listener((type.startsWith('Key') ? key : button)(detail, type.endsWith('Press'), place).catch(() => undefined));
   });
   await x.sync();
   return () => x.close();

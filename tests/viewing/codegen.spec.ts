@@ -58,6 +58,12 @@ const test = base.extend({
           await pointAt(locator, looks);
           await Promise.all([press(), locator.click()]);
         },
+        /** Clicks, and has left for `next` by the time that the app gets the press. */
+        async clickInPassing(locator, next) {
+          const away = await toPage(await next.boundingBox());
+          await pointAt(locator);
+          await Promise.all([page.mouse.down(), page.mouse.up(), page.mouse.move(...away), locator.click()]);
+        },
         /** Types a name into a save dialog, and closes that by `button`. */
         async saveBy(button) {
           const box = await button.boundingBox();
@@ -156,6 +162,19 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
     ]);
   });
 }
+
+test('a click is recorded where it was made, though the pointer has moved on', { tag: '@full' }, async ({ record }) => {
+  const person = await record(fixtureApps.gtk4.command());
+  const [target, box] = [person.app.getByRole('button', { name: 'Click target' }), person.app.getByLabel('Subscribe')];
+  await person.clickInPassing(target, box);
+  await person.clickInPassing(box, target);
+  await person.assert('value', box);
+  expect(await person.finish()).toEqual([
+    "app.getByRole('button', { name: 'Click target' }).click()",
+    "app.getByRole('checkbox', { name: 'Subscribe' }).check()",
+    "expect(app.getByRole('checkbox', { name: 'Subscribe' })).toBeChecked()",
+  ]);
+});
 
 test('a sum in a real calculator is recorded press by press', { tag: '@full' }, async ({ record }) => {
   const person = await record(['gnome-calculator']);
