@@ -43,7 +43,7 @@ const program = new Command('npm run bench --')
   .argument('[operations...]', `beginnings of: ${ids}`)
   .option('--quick', 'take few samples, and leave out the slow operations unless they are named')
   .option('--json', 'print every sample as JSON')
-  .option('--markdown', 'print the table of docs/performance.md')
+  .option('--markdown', 'print the tables of docs/performance.md')
   .action(main);
 
 program.parseAsync().catch((error) => {

@@ -42,33 +42,45 @@ function gridOf(operations) {
       ),
     ],
   );
-  return operations.length === 0 ? [] : ['', ...tableOf(['Verb', ...operations.map(({ title }) => title)], rows)];
+  return tableOf(['Verb', ...operations.map(({ title }) => title)], rows);
+}
+
+const figure = ({ name, error, median }) =>
+  `${name.replace(/^Deskwright,?/, '')} ${error ? 'failed' : milliseconds(median)}`.trim();
+
+function peersOf(operations) {
+  const rows = operations.map((operation) => {
+    const [own, ...peers] = operation.contenders;
+    const timings = [figure(own), ...[own.p95, own.cold, own.floor].map(milliseconds)];
+    return [operation.title, ...timings, peers.map(figure).join('; '), times(operation.ratio), verdict(operation)];
+  });
+  const head = ['Operation', 'Median', '95th', 'Cold', 'Floor', "Peers' medians", 'Fastest peer / ours', 'Target'];
+  return tableOf(head, rows);
+}
+
+function aloneOf(operations) {
+  const rows = operations.map((operation) => {
+    const [own, ...others] = operation.contenders;
+    const timings = [figure(own), ...[own.p95, own.cold].map(milliseconds)];
+    return [operation.title, ...timings, others.map(figure).join('; '), verdict(operation)];
+  });
+  return tableOf(['Operation', 'Median', '95th', 'Cold', 'Beside it', 'Target'], rows);
 }
 
 function markdown(report) {
-  const rows = report.operations
-    .filter(({ grid }) => !grid)
-    .map((operation) => {
-      const [own, ...others] = operation.contenders;
-      const figure = ({ name, error, median }) =>
-        `${name.replace(/^Deskwright,?/, '')} ${error ? 'failed' : milliseconds(median)}`.trim();
-      return [
-        operation.title,
-        figure(own),
-        ...[own.p95, own.cold, own.floor].map(milliseconds),
-        others.map(figure).join('; '),
-        times(operation.ratio),
-        verdict(operation),
-      ];
-    });
-  const head = ['Operation', 'Median', '95th', 'Cold', 'Floor', 'Beside it', 'Fastest peer / ours', 'Target'];
-  const table = [...tableOf(head, rows), ...gridOf(report.operations.filter(({ grid }) => grid))];
+  const kinds = Map.groupBy(report.operations, ({ grid, contenders }) => {
+    if (grid) return gridOf;
+    return contenders.every(({ ours }) => ours) ? aloneOf : peersOf;
+  });
+  const tables = [peersOf, aloneOf, gridOf].flatMap((table) =>
+    kinds.has(table) ? [...table(kinds.get(table)), ''] : [],
+  );
   const failures = report.operations.flatMap(({ id, contenders }) =>
     contenders.flatMap(({ name, error }) =>
       error ? `- ${name} failed in ${id}: \`${error.replace(/[\s`]+/g, ' ').slice(0, 200)}\`` : [],
     ),
   );
-  return [`In ms, on ${report.machine}.`, '', ...table, '', ...failures].join('\n').trimEnd();
+  return [`In ms, on ${report.machine}.`, '', ...tables, ...failures].join('\n').trimEnd();
 }
 
 module.exports = { machine, markdown, plain, milliseconds, times };

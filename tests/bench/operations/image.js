@@ -53,7 +53,7 @@ function operation(id, title, screenAt, templateAt, present) {
       return {
         contenders: {
           Deskwright: async () => ({ count: await locator.count() }),
-          'a screenshot': async () => ({ png: await desktop.screenshot() }),
+          'Deskwright, a screenshot': async () => ({ png: await desktop.screenshot() }),
         },
         check: ({ count, png }) => (png ? isScreen(png) : count === Number(present)),
         expected: true,
