@@ -98,9 +98,12 @@ test('gathers a run of journeys, whatever their titles and however they end', as
   ]);
 });
 
-test('keeps what each value of the option says, and keeps a hook apart from its test', async ({ inner }) => {
-  const { output } = await inner.run(
-    `${withTk}
+test(
+  'keeps what each value of the option says, and keeps a hook apart from its test',
+  { tag: '@full' },
+  async ({ inner }) => {
+    const { output } = await inner.run(
+      `${withTk}
     let app;
     test.beforeAll(async ({ sharedDesktop }) => { app = await launch(sharedDesktop); });
     test('shared', () => press(app));
@@ -112,19 +115,20 @@ test('keeps what each value of the option says, and keeps a hook apart from its 
       test.use({ evidence: 'retain-on-failure' });
       test('retain-on-failure failing', async () => { await press(app); throw new Error('on purpose'); });
     });`,
-    reported(),
-  );
-  const run = directoryIn(output);
-  const results = byTitle(run);
-  const kept = (title) => filesIn(join(run, results[title].evidence));
-  expect(kept('shared'), output).toEqual(expect.arrayContaining([...ofRecording, 'hook-1/recording.mp4']));
-  expect(readLines(run, results.shared.evidence, 'hook-1/tool-calls.jsonl')[0].tool).toBe('launch_app');
-  expect(kept('retain-on-failure failing')).toEqual(expect.arrayContaining([...ofRecording, 'failure.png']));
-  for (const title of ['retain-on-failure passing', 'off passing'])
-    expect(kept(title)).toEqual(['manifest.json', 'processes.json']);
-  expect(filesIn(inner.path('test-results')).filter((name) => /passing.*(mp4|png|jsonl)$/.test(name))).toEqual([]);
-  expect((await checkRun(run)).problems).toEqual([expect.stringContaining('on purpose')]);
-});
+      reported(),
+    );
+    const run = directoryIn(output);
+    const results = byTitle(run);
+    const kept = (title) => filesIn(join(run, results[title].evidence));
+    expect(kept('shared'), output).toEqual(expect.arrayContaining([...ofRecording, 'hook-1/recording.mp4']));
+    expect(readLines(run, results.shared.evidence, 'hook-1/tool-calls.jsonl')[0].tool).toBe('launch_app');
+    expect(kept('retain-on-failure failing')).toEqual(expect.arrayContaining([...ofRecording, 'failure.png']));
+    for (const title of ['retain-on-failure passing', 'off passing'])
+      expect(kept(title)).toEqual(['manifest.json', 'processes.json']);
+    expect(filesIn(inner.path('test-results')).filter((name) => /passing.*(mp4|png|jsonl)$/.test(name))).toEqual([]);
+    expect((await checkRun(run)).problems).toEqual([expect.stringContaining('on purpose')]);
+  },
+);
 
 test('a killed worker leaves a video that plays, and evidence that is known not to be whole', async ({ inner }) => {
   const { output } = await inner.run(
@@ -145,7 +149,7 @@ test('a killed worker leaves a video that plays, and evidence that is known not 
   expect((await checkRun(run)).problems).toContainEqual(expect.stringContaining('has no manifest'));
 });
 
-test('a full disk fails the run, and says so', async ({ inner }) => {
+test('a full disk fails the run, and says so', { tag: '@full' }, async ({ inner }) => {
   const { code, tests, output } = await inner.run(
     `for (const name of ['turn-001/before.png', 'processes.json']) test(name, async ({ desktop }, info) => {
       require('fs').mkdirSync(info.outputPath('turn-001'));

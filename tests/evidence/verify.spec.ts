@@ -11,7 +11,7 @@ const oneCell = ['--grep', 'tk-left-click-px-background'];
 const statusesOf = (run) =>
   readLines(run, 'results.jsonl').map(({ test_status, observed_behavior }) => [test_status, observed_behavior]);
 
-test('runs the preflight, the cells and the checker, here with picom', async ({ project }) => {
+test('runs the preflight, the cells and the checker, here with picom', { tag: '@full' }, async ({ project }) => {
   const { code, output } = await project.deskwright(['verify', 'x11', '--compositor', ...oneCell]);
   expect(code, output).toBe(0);
   const run = directoryIn(output);

@@ -89,18 +89,14 @@ test("nothing of the caller's Wayland desktop reaches an app", async ({ inner })
 });
 
 for (const [kind, name] of Object.entries({ long: 'long/'.repeat(30), odd: "a b,c;d='é'", plain: 't' })) {
-  test(
-    `a TMPDIR that is ${kind} works, and is left empty`,
-    kind === 'long' ? {} : { tag: '@full' },
-    async ({ inner }) => {
-      const TMPDIR = inner.path(name);
-      mkdirSync(TMPDIR, { recursive: true });
-      const { code, output } = await inner.run(journey, { env: { TMPDIR, PWTEST_CACHE_DIR: inner.path('cache') } });
-      expect(code, output).toBe(0);
-      expect(output.includes(`HOME=${TMPDIR}/`)).toBe(kind === 'plain');
-      expect(readdirSync(TMPDIR).filter((left) => left.startsWith('deskwright'))).toEqual([]);
-    },
-  );
+  test(`a TMPDIR that is ${kind} works, and is left empty`, { tag: '@full' }, async ({ inner }) => {
+    const TMPDIR = inner.path(name);
+    mkdirSync(TMPDIR, { recursive: true });
+    const { code, output } = await inner.run(journey, { env: { TMPDIR, PWTEST_CACHE_DIR: inner.path('cache') } });
+    expect(code, output).toBe(0);
+    expect(output.includes(`HOME=${TMPDIR}/`)).toBe(kind === 'plain');
+    expect(readdirSync(TMPDIR).filter((left) => left.startsWith('deskwright'))).toEqual([]);
+  });
 }
 
 test('16 desktops start at once, beside a stale lock', async () => {

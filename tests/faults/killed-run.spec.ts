@@ -57,12 +57,11 @@ const endings = {
     for (const pid of [server, worker]) process.kill(pid, 'SIGKILL');
   },
 };
-const quick = ['SIGKILL to the worker', 'SIGKILL to the runner', 'SIGKILL to the guardians'];
 
 for (const [ending, end] of Object.entries(endings)) {
   test(
     `${ending} leaves nothing`,
-    quick.includes(ending) ? {} : { tag: '@full' },
+    ending === 'SIGKILL to the worker' ? {} : { tag: '@full' },
     async ({ stranger, busy, inner }) => {
       end(busy);
       await expect.poll(busy.remains, { timeout: 10_000, intervals: [100] }).toEqual([]);

@@ -44,7 +44,7 @@ const virtualList = (count, nameOf) => `<div id="pane" role="listbox" style="hei
     rows.onclick = ({ target }) => (log.textContent = 'hit ' + target.textContent);
   </script>`;
 
-test('a page scrolls to row 9,000 of its virtual list', async ({ desktop }) => {
+test('a page scrolls to row 9,000 of its virtual list', { tag: '@full' }, async ({ desktop }) => {
   const app = await showPage(desktop, virtualList(10_000, "(row) => 'Row ' + row"));
   await app.getByRole('option', { name: 'Row 9000' }).click({ timeout: 60_000 });
   await expect(app.getByTestId('log')).toHaveText('hit Row 9000');

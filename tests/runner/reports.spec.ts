@@ -132,7 +132,7 @@ test('a shared desktop lasts from beforeAll through a serial suite, and each tes
   expect(second).not.toContain('"click"');
 });
 
-test('a bad option is named, with the valid ones', async ({ inner }) => {
+test('a bad option is named, with the valid ones', { tag: '@full' }, async ({ inner }) => {
   const { output } = await inner.run(`test('any', async ({ desktop }) => {});`, {
     config: { use: { desktopSise: {} } },
   });

@@ -50,30 +50,34 @@ for (const [desktopKind, details] of [
 }
 
 test.use({ desktopSize: { width: 1500, height: 1000 } });
-test('with a display, it is shown in a window there, and closing that resumes the test', async ({ inner, desktop }) => {
-  const { DISPLAY, XAUTHORITY } = desktop.env;
-  const running = inner.start(paused, { args: ['--headed'], env: { DISPLAY, XAUTHORITY } });
-  await expect.poll(running.output, { timeout: 30_000 }).toContain('Close the window');
-  const window = (await runOn(desktop, 'xdotool', 'search', '--sync', '--onlyvisible', '--name', 'TigerVNC')).trim();
-  await expect(runOn(desktop, 'xdotool', 'search', '--name', 'fixture')).rejects.toThrow();
-  const { x, y } = JSON.parse(/target (.*)/.exec(running.output())[1]);
-  await person(
-    desktop,
-    'windowactivate',
-    '--sync',
-    window,
-    'mousemove',
-    '--window',
-    window,
-    x + 20,
-    y + 10,
-    'click',
-    1,
-  );
-  await expect.poll(running.output).toContain('pressed\n');
-  await person(desktop, 'mousemove', '--window', window, 1270, -10, 'click', 1);
-  expect(await running.done).toMatchObject({ code: 0 });
-});
+test(
+  'with a display, it is shown in a window there, and closing that resumes the test',
+  { tag: '@full' },
+  async ({ inner, desktop }) => {
+    const { DISPLAY, XAUTHORITY } = desktop.env;
+    const running = inner.start(paused, { args: ['--headed'], env: { DISPLAY, XAUTHORITY } });
+    await expect.poll(running.output, { timeout: 30_000 }).toContain('Close the window');
+    const window = (await runOn(desktop, 'xdotool', 'search', '--sync', '--onlyvisible', '--name', 'TigerVNC')).trim();
+    await expect(runOn(desktop, 'xdotool', 'search', '--name', 'fixture')).rejects.toThrow();
+    const { x, y } = JSON.parse(/target (.*)/.exec(running.output())[1]);
+    await person(
+      desktop,
+      'windowactivate',
+      '--sync',
+      window,
+      'mousemove',
+      '--window',
+      window,
+      x + 20,
+      y + 10,
+      'click',
+      1,
+    );
+    await expect.poll(running.output).toContain('pressed\n');
+    await person(desktop, 'mousemove', '--window', window, 1270, -10, 'click', 1);
+    expect(await running.done).toMatchObject({ code: 0 });
+  },
+);
 
 test('a pause holds nothing up where nobody watches', async ({ desktop }) => {
   await expect(desktop.pause()).resolves.toBeUndefined();
