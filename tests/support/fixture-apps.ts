@@ -6,8 +6,8 @@ export { launchFixture } from '#src/runner/cells/fixture-apps';
 export const toolkits = Object.keys(fixtureApps);
 export const toolkitsWithTree = toolkits;
 
-/** Test details that leave the second GTK, and the second and third host of the web page, to the full suite. */
-export const lane = (toolkit) => (['gtk4', 'webkit', 'chromium'].includes(toolkit) ? { tag: '@full' } : {});
+/** Test details that leave the slower toolkits to the full suite. */
+export const lane = (toolkit) => (['gtk3', 'qt', 'tk'].includes(toolkit) ? {} : { tag: '@full' });
 
 /** The middle of a control, from its window's corner, by the app's own word. */
 export function middleOf(app, id): [number, number] {
