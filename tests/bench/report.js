@@ -48,24 +48,34 @@ function gridOf(operations) {
 const figure = ({ name, error, median }) =>
   `${name.replace(/^Deskwright,?/, '')} ${error ? 'failed' : milliseconds(median)}`.trim();
 
-function peersOf(operations) {
-  const rows = operations.map((operation) => {
-    const [own, ...peers] = operation.contenders;
-    const timings = [figure(own), ...[own.p95, own.cold, own.floor].map(milliseconds)];
-    return [operation.title, ...timings, peers.map(figure).join('; '), times(operation.ratio), verdict(operation)];
-  });
-  const head = ['Operation', 'Median', '95th', 'Cold', 'Floor', "Peers' medians", 'Fastest peer / ours', 'Target'];
-  return tableOf(head, rows);
-}
-
-function aloneOf(operations) {
-  const rows = operations.map((operation) => {
-    const [own, ...others] = operation.contenders;
-    const timings = [figure(own), ...[own.p95, own.cold].map(milliseconds)];
-    return [operation.title, ...timings, others.map(figure).join('; '), verdict(operation)];
-  });
-  return tableOf(['Operation', 'Median', '95th', 'Cold', 'Beside it', 'Target'], rows);
-}
+const others = ({ contenders }) => contenders.slice(1).map(figure).join('; ');
+const cells = {
+  Operation: ({ title }) => title,
+  Median: ({ contenders: [own] }) => figure(own),
+  '95th': ({ contenders: [own] }) => milliseconds(own.p95),
+  Cold: ({ contenders: [own] }) => milliseconds(own.cold),
+  Floor: ({ contenders: [own] }) => milliseconds(own.floor),
+  "Peers' medians": others,
+  'Beside it': others,
+  'Fastest peer / ours': ({ ratio }) => times(ratio),
+  Target: verdict,
+};
+const listOf = (head) => (operations) =>
+  tableOf(
+    head,
+    operations.map((operation) => head.map((name) => cells[name](operation))),
+  );
+const peersOf = listOf([
+  'Operation',
+  'Median',
+  '95th',
+  'Cold',
+  'Floor',
+  "Peers' medians",
+  'Fastest peer / ours',
+  'Target',
+]);
+const aloneOf = listOf(['Operation', 'Median', '95th', 'Cold', 'Beside it', 'Target']);
 
 function markdown(report) {
   const kinds = Map.groupBy(report.operations, ({ grid, contenders }) => {

@@ -62,10 +62,15 @@ async function until(what, holds, withinMs = 20_000) {
   }
 }
 
-/** `name` is that of an app, or a command. `peer(name)` gives the function that asks one peer, and `peersDoing(work)` a contender `work(ask)` for each. */
-async function stage(name, closing, options = {}, moreArgs = []) {
+async function startRig(closing, options = {}) {
   const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000, ...options }));
   closing.add(() => rig.stop());
+  return rig;
+}
+
+/** `name` is that of an app, or a command. `peer(name)` gives the function that asks one peer, and `peersDoing(work)` a contender `work(ask)` for each. */
+async function stage(name, closing, options = {}, moreArgs = []) {
+  const rig = await startRig(closing, options);
   const { desktop } = rig;
   const [command, ...args] = Array.isArray(name) ? name : (APPS[name] ?? fixtureApps[name].command());
   const app = await desktop.launch(command, { args: [...args, ...moreArgs] });
@@ -79,4 +84,4 @@ async function stage(name, closing, options = {}, moreArgs = []) {
   return { rig, desktop, app, pid, target, peer, peersDoing };
 }
 
-module.exports = { APPS, stage, until };
+module.exports = { APPS, stage, startRig, until };

@@ -3,10 +3,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { PNG } = require('pngjs');
-const { testOptions } = require('#src/runner/options');
-const { Rig } = require('#src/runner/rig');
 const { atMostTimes } = require('../goals.js');
-const { until } = require('../stage.js');
+const { startRig, until } = require('../stage.js');
 
 const [WIDTH, HEIGHT] = [1280, 800];
 /** Where a template that is present stands: near the end of the search. */
@@ -36,9 +34,7 @@ function operation(id, title, screenAt, templateAt, present) {
     heavy: true,
     goal: atMostTimes(5),
     async setUp(closing) {
-      const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000 }));
-      closing.add(() => rig.stop());
-      const { desktop } = rig;
+      const { desktop } = await startRig(closing);
       const screen = pngOf(WIDTH, HEIGHT, (x, y) =>
         inMark(x, y) ? templateAt(x - MARK.x, y - MARK.y) : screenAt(x, y),
       );

@@ -2,9 +2,7 @@
 'use strict';
 
 const path = require('node:path');
-const { testOptions } = require('#src/runner/options');
-const { Rig } = require('#src/runner/rig');
-const { until } = require('../stage.js');
+const { startRig, until } = require('../stage.js');
 
 /** `work` must make the app print `said`. */
 const shell = (id, title, said, work) => ({
@@ -13,9 +11,7 @@ const shell = (id, title, said, work) => ({
   rounds: 10,
   heavy: true,
   async setUp(closing) {
-    const rig = await Rig.start(testOptions.parse({ actionTimeout: 60_000 }));
-    closing.add(() => rig.stop());
-    const { desktop } = rig;
+    const { desktop } = await startRig(closing);
     const args = [path.join(__dirname, '../../shell/qt-tray.py'), 'Syncer'];
     const app = await desktop.launch('/usr/bin/python3', { args, waitForWindow: false });
     const item = desktop.tray.item('Syncer');
