@@ -31,9 +31,12 @@ test('absurd bounds and a value that is no number are left out, and never clicke
   await expect(driver.click({ element_token })).rejects.toMatchObject({ code: 'element_not_visible', sent: false });
 });
 
-test('a tree of 10,000 levels is cut at its limit, and proves no absence', async ({ desktop }) => {
+test('a tree of 10,000 levels is cut at its limit, and proves no absence', async ({ desktop, driver }) => {
   const app = await unruly(desktop, 'deep');
-  await expect(expect(app.getByRole('checkbox')).toBeHidden({ timeout: 3000 })).rejects.toThrow('limit on depth');
+  const { incomplete } = await driver.findElements({ pid: app.pid, role: 'checkbox', timeout_ms: 25_000 });
+  expect(incomplete).toContain('limit on depth');
+  // Whether the limit on depth or the assertion's time comes first is up to the machine.
+  await expect(expect(app.getByRole('checkbox')).toBeHidden({ timeout: 100 })).rejects.toThrow('tree was cut short');
 });
 
 test('a million children are refused at a limit, under a cap on memory', { tag: '@full' }, async ({ inner }) => {
