@@ -1,4 +1,5 @@
 import koffi from 'koffi';
+import { awakeTime } from '../../src/contract/awake-time';
 import type { Size } from '../../src/contract/geometry';
 import { Progress } from '../../src/contract/progress';
 import { Refusal } from '../../src/contract/refusal';
@@ -250,13 +251,13 @@ export class XConnection {
   }
 
   #restartWatchdog(): void {
-    this.#waitingSince = performance.now();
+    this.#waitingSince = awakeTime();
     this.#watchdog.refresh();
   }
 
   #checkOverdue(): void {
     if (this.#pending.length === 0) return;
-    if (performance.now() - this.#waitingSince >= answerMs - 1) this.#fail('does not answer');
+    if (awakeTime() - this.#waitingSince >= answerMs - 1) this.#fail('does not answer');
     else this.#watchdog.refresh();
   }
 

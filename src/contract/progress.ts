@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { awakeTime } from './awake-time';
 import { Refusal } from './refusal';
 
 const longestTimerMs = 2 ** 31 - 1;
@@ -9,12 +10,12 @@ export class Progress {
   readonly signal: AbortSignal | undefined;
 
   constructor(timeoutMs: number, signal?: AbortSignal) {
-    this.#deadline = performance.now() + timeoutMs;
+    this.#deadline = awakeTime() + timeoutMs;
     this.signal = signal;
   }
 
   get remaining(): number {
-    return Math.max(0, this.#deadline - performance.now());
+    return Math.max(0, this.#deadline - awakeTime());
   }
 
   get expired(): boolean {
@@ -50,11 +51,13 @@ export class Progress {
         stop();
         Promise.resolve().then(late).then(resolve, reject);
       };
-      // An answer that arrived while this process was busy is read in one turn of the loop, and settled by the next.
-      const timer = setTimeout(
-        () => setImmediate(() => setImmediate(expire)),
-        Math.min(Math.ceil(this.remaining), longestTimerMs),
-      );
+      const look = (): void => {
+        // An answer that arrived while this process was busy is read in one turn of the loop, and settled by the next.
+        if (this.expired) setImmediate(() => setImmediate(expire));
+        else timer = arm();
+      };
+      const arm = (): NodeJS.Timeout => setTimeout(look, Math.min(Math.ceil(this.remaining), longestTimerMs));
+      let timer = arm();
       work.finally(stop).then(resolve, reject);
       if (this.signal?.aborted) abort();
       else this.signal?.addEventListener('abort', abort);
@@ -64,7 +67,7 @@ export class Progress {
   /** For gestures that need time to pass. Runs its whole length whatever the deadline; only an abort cuts it short. */
   async pause(ms: number): Promise<void> {
     const until = this.renewed(ms);
-    while (!until.expired) await until.race(new Promise<never>(() => {}), () => {});
+    if (!until.expired) await until.race(new Promise<never>(() => {}), () => {});
   }
 }
 
