@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import * as fc from 'fast-check';
@@ -56,6 +57,19 @@ test('a secret is gone from plain text, JSON and URLs', async () => {
   );
 });
 
+async function expectRoundTrip(frame) {
+  const expected = frame.pixels.map((_, at, pixels) => (at % 4 === 3 ? 255 : pixels[at - (at % 4) + 2 - (at % 4)]));
+  const png = await encodePng(frame);
+  expect([PNG.sync.read(png).data, decodeOwnPng(png).data].map((data) => data.equals(expected))).toEqual([true, true]);
+}
+
+test('a frame that is encoded in several pieces decodes to the same pixels', async () => {
+  const [width, height] = [701, 599];
+  const noise = createHash('shake128', { outputLength: width * height * 4 }).digest();
+  // Rows that repeat lie across the joint of the first two pieces.
+  await expectRoundTrip({ width, height, pixels: noise.fill(7, width * 4 * 100, width * 4 * 200) });
+});
+
 test('an encoded frame decodes to the same pixels', async () => {
   const frames = fc.record({
     width: fc.integer({ min: 1, max: 9 }),
@@ -65,9 +79,7 @@ test('an encoded frame decodes to the same pixels', async () => {
   await fc.assert(
     fc.property(frames, async ({ width, height, bytes }) => {
       const pixels = Buffer.from(Uint8Array.from(bytes.take(width * height * 4)).buffer);
-      const expected = pixels.map((_, at) => (at % 4 === 3 ? 255 : pixels[at - (at % 4) + 2 - (at % 4)]));
-      const png = await encodePng({ width, height, pixels });
-      expect([PNG.sync.read(png).data, decodeOwnPng(png).data]).toEqual([expected, expected]);
+      await expectRoundTrip({ width, height, pixels });
     }),
     seeded,
   );
