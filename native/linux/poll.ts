@@ -11,7 +11,14 @@ export function poll(fd: number, callback: () => void): Poll {
   const wake = (): void => {
     // koffi calls this outside Node's callback scope, so what it settles would wait until something else woke the loop.
     setImmediate(() => {});
-    callback();
+    try {
+      callback();
+    } catch (error) {
+      // Thrown into koffi, it would never be reported, and no more JavaScript would run.
+      setImmediate(() => {
+        throw error;
+      });
+    }
   };
   const events = { readable: true, disconnect: true };
   const handle = koffi.node.poll(fd, events, wake);
