@@ -152,7 +152,8 @@ test('a window that the person covers again stays covered', async ({ desktop, th
   await drain(app);
   await drain(app);
   await theirs.start('xlogo', ['-geometry', '1400x1000+0+0']);
-  await expect.poll(() => theirs.run('xdotool', 'getactivewindow', 'getwindowname')).toBe('xlogo');
+  // While the focus passes from one window to the next, none is active, which is an error to xdotool.
+  await expect.poll(() => theirs.run('sh', '-c', 'xdotool getactivewindow getwindowname || true')).toBe('xlogo');
   await expect(app.keyboard.press('F5', { timeout: 500 })).rejects.toMatchObject({
     code: 'window_occluded',
     sent: false,
