@@ -1,7 +1,7 @@
 import type { Progress } from './progress';
 
-/** Not every change comes with an event, so waits also look again this often. */
-const slowPollMs = 200;
+/** Not every change comes with an event, so waits also look again this often, and less often the longer they last. */
+const [slowPollMs, slowestPollMs] = [200, 1000];
 
 /** Tells waiters that something may have changed. It carries no data: a waiter always reads afresh. */
 export class Changes {
@@ -42,6 +42,7 @@ export class Changes {
    * Gives `undefined` if the deadline comes first.
    */
   async until<T>(progress: Progress, attempt: () => Promise<T | undefined> | T | undefined): Promise<T | undefined> {
+    const begun = performance.now();
     for (let tries = 0; ; tries++) {
       const seen = this.#count;
       const started = performance.now();
@@ -49,7 +50,8 @@ export class Changes {
       if (result !== undefined || progress.expired) return result;
       // Under a storm of events, leave the app as much time as our reading takes from it.
       if (tries >= 3) await progress.pause(Math.min(performance.now() - started + 1, slowPollMs, progress.remaining));
-      await this.after(seen, progress.within(Math.min(10 * 2 ** tries, slowPollMs)));
+      const quietMs = Math.min(Math.max(slowPollMs, (started - begun) / 4), slowestPollMs);
+      await this.after(seen, progress.within(Math.min(10 * 2 ** tries, quietMs)));
     }
   }
 }

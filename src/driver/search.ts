@@ -37,6 +37,8 @@ export async function search(
   steps: Step[],
   options: Partial<WalkOptions> = {},
 ): Promise<Found> {
+  // A reading with a time limit may have used it up, and its details are still wanted.
+  const detailsApart = options.maxMs !== undefined;
   const titled = window_title && matcherOf(window_title);
   const choose = (scene: Scene): WindowInfo[] =>
     scene.of(app).filter((window) => {
@@ -52,14 +54,14 @@ export async function search(
         names: cellNames(steps),
         roles: options.hidden ? undefined : leadingRoles(steps),
         ...options,
-        purpose: options.maxMs ? undefined : [...allSteps(steps).map(({ by }) => by), options.purpose].join(),
+        purpose: detailsApart ? undefined : [...allSteps(steps).map(({ by }) => by), options.purpose].join(),
       });
   const exited =
     (reading.windows.length === 0 || gapIn(reading) !== undefined) && (await app.exitedCleanly(call.progress));
   const sight = new Sight(call, reading);
   const query = new Query(
     reading.roots,
-    (nodes, details) => call.accessibility.load(nodes, details, (!options.maxMs && reading.rest) || call.progress),
+    (nodes, details) => call.accessibility.load(nodes, details, (!detailsApart && reading.rest) || call.progress),
     (step, scopes) => sight.find(step, scopes),
     rightToLeft.test(call.driver.host.env.LANG ?? ''),
   );
