@@ -1,8 +1,8 @@
-import { ancestorsOf } from '../../src/contract/accessibility';
-import { areaOf, center, intersect, sameRect } from '../../src/contract/geometry';
+import { ancestorsOf, flatten } from '../../src/contract/accessibility';
+import { areaOf, center, intersect, type Point, sameRect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import { makesItemsOnDemand } from './items';
-import type { Node } from './node';
+import { Node } from './node';
 import { CoordType, nullPath, type Reference } from './protocol';
 
 const [deepestInRow, mostRowsKept] = [8, 4096];
@@ -93,12 +93,8 @@ async function hideFormerPages(parent: Node, progress: Progress): Promise<void> 
   if (sized.length > (isView ? 512 : 64)) return;
   const overlap = (a: Node, b: Node): boolean =>
     a !== b && areaOf(intersect(a.extents!, b.extents!)) * 2 > areaOf(a.extents!);
-  // A popover is reported at its parent's corner, whatever it really lies over.
   const stacked = sized.filter(
-    (page) =>
-      page.nativeRole !== 'menu' &&
-      !page.nativeName.includes('Popover') &&
-      sized.some((other) => overlap(page, other) || overlap(other, page)),
+    (page) => !isPopover(page) && sized.some((other) => overlap(page, other) || overlap(other, page)),
   );
   // An item that a grid has left may lie in a gap of its last row.
   const pages = stacked.length > 0 && parent.nativeRole === 'table' ? sized : stacked;
@@ -122,8 +118,44 @@ async function publish({ app, path }: Node, progress: Progress): Promise<void> {
 async function isMapped(page: Node, progress: Progress): Promise<boolean> {
   const extents = page.extents!;
   const points = [center(extents), extents, { x: extents.x + extents.width - 1, y: extents.y + extents.height - 1 }];
-  const hits = points.map(({ x, y }) =>
-    page.call<Reference>(progress, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, CoordType.window),
+  const hits = await Promise.all(points.map((point) => hitIn(page, point, progress)));
+  return hits.some((hit) => hit !== undefined && hit !== nullPath);
+}
+
+/**
+ * A GTK 4 revealer is a plain panel, whose one child keeps its size when it is faded out. GTK then finds the panel
+ * itself in the child's place, as it also does if the child is disabled. Gives the panels whose child it has hidden.
+ */
+export async function hideFadedOut(roots: Node[], progress: Progress): Promise<Node[]> {
+  const panels = flatten(roots.filter(({ app }) => app.traits.visibility === 'size')).filter(
+    ({ nativeRole, children: [child, second] }) =>
+      nativeRole === 'panel' &&
+      !second &&
+      child?.visible &&
+      child.extents &&
+      child.is('sensitive') &&
+      !isPopover(child),
   );
-  return (await Promise.all(hits)).some((hit) => hit !== undefined && hit[1] !== nullPath);
+  const verdicts = await Promise.all(panels.map((panel) => standsInChildsPlace(panel, progress)));
+  const faded = panels.filter((_, index) => verdicts[index]);
+  for (const node of flatten(faded.flatMap(({ children }) => children))) node.visible = false;
+  return faded;
+}
+
+async function standsInChildsPlace(panel: Node, progress: Progress): Promise<boolean> {
+  const { app, path, extents } = panel.children[0]!;
+  if ((await hitIn(panel, center(extents!), progress)) !== panel.path) return false;
+  // The child may only have moved. Asked apart from the reading, this is not given the reading's own answer.
+  return sameRect(extents!, (await Node.extentsOf(app, path, progress.within(Infinity))) ?? undefined);
+}
+
+/** A popover is reported at its parent's corner, whatever it really lies over. */
+function isPopover({ nativeRole, nativeName }: Node): boolean {
+  return nativeRole === 'menu' || nativeName.includes('Popover');
+}
+
+async function hitIn(node: Node, { x, y }: Point, progress: Progress): Promise<string | undefined> {
+  return (
+    await node.call<Reference>(progress, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, CoordType.window)
+  )?.[1];
 }

@@ -10,7 +10,7 @@ import { assignName, nameByLabel, wantsLabel } from './names';
 import { Node } from './node';
 import { type CacheItem, nullPath, type Reference } from './protocol';
 import type { Ways } from './ways';
-import { assignVisibility } from './visibility';
+import { assignVisibility, hideFadedOut } from './visibility';
 
 /** A read that is under way takes kilobytes, and one that waits for its lane very little. */
 const mostAtOnce = 1024;
@@ -115,9 +115,10 @@ export class Walk {
         for (const node of next) if (node.visible) node.loadExtents(this.#progress).catch(() => {});
       level = hidden ? next : next.filter((node) => node.visible);
       if (level.length < next.length)
-        for (const parent of new Set(next.map((node) => node.parent!)))
-          parent.children = parent.children.filter((child) => child.visible);
+        for (const parent of new Set(next.map((node) => node.parent!))) dropHidden(parent);
     }
+    const emptied = await hideFadedOut(roots, this.#progress);
+    if (!hidden) emptied.forEach(dropHidden);
   }
 
   /** Gives the nodes their ARIA roles and clean names. */
@@ -224,6 +225,10 @@ export function interpretOffline(nodes: Node[]): void {
     assignRole(node);
     assignName(node);
   }
+}
+
+function dropHidden(parent: Node): void {
+  parent.children = parent.children.filter((child) => child.visible);
 }
 
 function inPage({ parent }: Node): boolean {

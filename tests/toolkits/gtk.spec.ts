@@ -131,3 +131,19 @@ test('the text of a field that has turned into a password field is not asked for
   expect(asked).toContain('GetItems');
   expect(asked).not.toContain('GetText');
 });
+
+test('what a GTK 4 revealer has faded out is hidden, and what is only disabled is not', async ({ desktop }) => {
+  const app = await launchGtk(
+    desktop,
+    4,
+    `content, toggle, lone = Gtk.Box(), Gtk.Button(label="Toggle"), Gtk.Box()
+notice = Gtk.Revealer(transition_type=Gtk.RevealerTransitionType.CROSSFADE, child=Gtk.Button(label="Undo"))
+toggle.connect("clicked", lambda _: notice.set_reveal_child(not notice.get_reveal_child()))
+lone.append(Gtk.Button(label="Off", sensitive=False))
+for each in (toggle, lone, notice): content.append(each)`,
+  );
+  for (const more of [[], ['Undo'], []]) {
+    await expect(app.getByRole('button', { name: /^(Toggle|Off|Undo)$/ })).toHaveText(['Toggle', 'Off', ...more]);
+    await app.getByRole('button', { name: 'Toggle' }).click();
+  }
+});
