@@ -13,6 +13,7 @@ type Axis = 'x' | 'y';
 const lengthOf = (rect: Rect, axis: Axis): number => (axis === 'x' ? rect.width : rect.height);
 const scrollAnywhere = 6;
 const layoutMs = 500;
+const mostTries = 4;
 
 export class Scrolling {
   readonly #apps: Apps;
@@ -43,9 +44,16 @@ export class Scrolling {
     pane: Node,
     windows: WindowInfo[],
     progress: Progress,
+    tries = 1,
   ): Promise<[Rect | null | undefined, (Rect | null)[]]> {
     const fresh = await reread(pane, { maxDepth: pane.depth + 1 }, windows, this.#apps, progress);
-    return [fresh?.extents, await Promise.all(fresh?.children.map((child) => child.loadExtents(progress)) ?? [])];
+    if (!fresh?.extents) return [undefined, []];
+    const parts = await Promise.all(fresh.children.map((child) => child.loadExtents(progress)));
+    // If a pane around it has scrolled in between, its children only seem to stick out.
+    const now = await Node.extentsOf(pane.app, pane.path, progress);
+    return !now || sameRect(now, fresh.extents) || tries === mostTries
+      ? [now, parts]
+      : this.#withChildren(pane, windows, progress, tries + 1);
   }
 
   /** The node that holds the position of a pane's scroll bar, with its value loaded. */
@@ -111,7 +119,7 @@ export class Scrolling {
     let node = start;
     // A bar counts in pixels in some views and in rows in others, so the unit is learnt from the first move.
     let unitsPerPixel = 1;
-    for (let tries = 0; tries < 4; tries++) {
+    for (let tries = 0; tries < mostTries; tries++) {
       const pane = node.containers[level]!;
       const distance =
         clips(pane) && node.extents && pane.extents ? distanceToShow(node.extents, pane.extents, axis) : 0;

@@ -35,8 +35,11 @@ export async function wheelPlaceIn(call: Call, pane: AxNode, axis: Axis): Promis
   );
   const rivals = inside.filter((inner, index) => takesWheel(inner) || scrolls[index]);
   await accessibility.load(rivals, ['bounds'], progress);
-  return (area) =>
-    pointsOf(area).find((point) => !rivals.some(({ bounds }) => bounds && contains(bounds, point))) ?? center(area);
+  // What is inside a rival may reach over all of the pane, and yet be cut off by that rival.
+  const outermost = rivals.filter((rival) => !ancestorsOf(rival).some((around) => rivals.includes(around)));
+  const clearOf = (nodes: AxNode[], area: Rect): Point | undefined =>
+    pointsOf(area).find((point) => !nodes.some(({ bounds }) => bounds && contains(bounds, point)));
+  return (area) => clearOf(rivals, area) ?? clearOf(outermost, area) ?? center(area);
 }
 
 /** A grid over an area, from its middle outwards. */
