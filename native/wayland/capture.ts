@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { CaptureBackend, Frame, WindowInfo } from '../../src/contract/backend';
 import { blankFrame, crop, drawOver, type Image, withPopups } from '../../src/contract/frames';
+import { takeMemory } from '../../src/contract/memory';
 import { Refusal } from '../../src/contract/refusal';
 import type { Screencopy } from './screencopy';
 import type { Layer } from './tap/protocol';
@@ -20,7 +21,7 @@ export function waylandCapture(screencopy: Screencopy, windows: WaylandWindows, 
     return { width, height, pixels: picture.pixels, translucent: picture.translucent };
   };
   const read = ({ file, offset, stride, width, height }: Layer): Frame => {
-    const pixels = Buffer.allocUnsafeSlow(stride * height);
+    const pixels = takeMemory(stride * height);
     const fd = openSync(file, 'r');
     readSync(fd, pixels, 0, pixels.length, offset);
     closeSync(fd);

@@ -2,6 +2,7 @@ import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import type { Frame, Patch, ScreenFeed } from '../../src/contract/backend';
 import { intersect, type Rect, type Size, union } from '../../src/contract/geometry';
 import { Lock } from '../../src/contract/lock';
+import { takeMemory } from '../../src/contract/memory';
 import { createMemoryFile } from '../linux/libc';
 import type { WaylandClient } from './client';
 
@@ -34,7 +35,7 @@ class Target {
   }
 
   /** Whole rows, from `y` on. */
-  read(y: number, height: number, reserve = (bytes: number): Buffer => Buffer.allocUnsafeSlow(bytes)): Patch {
+  read(y: number, height: number, reserve = takeMemory): Patch {
     const { width } = this.#size;
     const pixels = reserve(width * height * 4);
     readSync(this.#fd, pixels, 0, width * height * 4, y * width * 4);

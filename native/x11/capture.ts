@@ -3,6 +3,7 @@ import type { CaptureBackend, Frame, ScreenFeed, WindowInfo } from '../../src/co
 import { type Image, withPopups } from '../../src/contract/frames';
 import type { Point, Size } from '../../src/contract/geometry';
 import { Lock } from '../../src/contract/lock';
+import { takeMemory } from '../../src/contract/memory';
 import { Refusal } from '../../src/contract/refusal';
 import { createMemoryFile } from '../linux/libc';
 import { ignoreXError, type XConnection } from './connection';
@@ -85,12 +86,7 @@ export class X11Capture implements CaptureBackend {
     return image;
   }
 
-  #grab(
-    drawable: number,
-    at: Point,
-    { width, height }: Size,
-    reserve = (bytes: number): Buffer => Buffer.allocUnsafeSlow(bytes),
-  ): Promise<Image> {
+  #grab(drawable: number, at: Point, { width, height }: Size, reserve = takeMemory): Promise<Image> {
     return this.#lock.run(async () => {
       const size = width * height * 4;
       const { fd, segment } = this.#memoryOf(size);

@@ -1,5 +1,6 @@
 import type { Frame, WindowInfo } from './backend';
 import { intersect, type Point, type Rect, type Size } from './geometry';
+import { takeMemory } from './memory';
 import { tolerate } from './refusal';
 
 export interface Image extends Frame {
@@ -15,7 +16,7 @@ export function wordsOf({ width, height, pixels }: Frame): Int32Array {
 /** A copy of as much of `wanted` as is in the frame. */
 export function crop(frame: Frame, wanted: Rect): Frame {
   const { x = 0, y = 0, width = 0, height = 0 } = intersect({ ...frame, x: 0, y: 0 }, wanted) ?? {};
-  const pixels = Buffer.allocUnsafeSlow(width * height * 4);
+  const pixels = takeMemory(width * height * 4);
   for (let row = 0; row < height; row++) {
     const from = ((y + row) * frame.width + x) * 4;
     frame.pixels.copy(pixels, row * width * 4, from, from + width * 4);
@@ -23,11 +24,7 @@ export function crop(frame: Frame, wanted: Rect): Frame {
   return { width, height, pixels };
 }
 
-export function blankFrame(
-  { width, height }: Size,
-  level = 0,
-  reserve = (bytes: number): Buffer => Buffer.allocUnsafeSlow(bytes),
-): Frame {
+export function blankFrame({ width, height }: Size, level = 0, reserve = takeMemory): Frame {
   return { width, height, pixels: reserve(width * height * 4).fill(level, 0, width * height * 4) };
 }
 

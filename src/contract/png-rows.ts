@@ -5,6 +5,7 @@ import { wordsOf } from './frames';
 import type { Size } from './geometry';
 
 const upFilter = 2;
+const opaque = 0xff << 24;
 const adlerModulus = 65_521;
 
 /** The two halves of the Adler-32 of some bytes, had both started at 0. */
@@ -66,16 +67,22 @@ export function joinChecksums(parts: Checksum[]): Buffer {
 
 export function unfilterRows({ width, height }: Size, rows: Buffer): Bitmap {
   const stride = strideOf({ width, height });
-  const words = new Int32Array(width * height);
-  const opaque = 0xff << 24;
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let place = y * stride + 1; place < (y + 1) * stride; place += 3, at++) {
-      const above = y === 0 ? 0 : words[at - width]!;
-      const red = (above + rows[place]!) & 0xff;
-      const green = ((above >> 8) + rows[place + 1]!) & 0xff;
-      const blue = ((above >> 16) + rows[place + 2]!) & 0xff;
-      words[at] = opaque | (blue << 16) | (green << 8) | red;
-    }
+  const words = new Int32Array(width * height).fill(opaque, 0, width);
+  const zeros = Buffer.alloc(stride - 1);
+  for (let y = 0; y < height; y++) {
+    if (y > 0) words.copyWithin(y * width, (y - 1) * width, y * width);
+    if (zeros.compare(rows, y * stride + 1, (y + 1) * stride) !== 0)
+      add(words.subarray(y * width, (y + 1) * width), rows, y * stride + 1);
   }
   return { width, height, data: Buffer.from(words.buffer) };
+}
+
+function add(row: Int32Array, rows: Buffer, start: number): void {
+  for (let x = 0, place = start; x < row.length; x++, place += 3) {
+    const change = rows[place]! | (rows[place + 1]! << 8) | (rows[place + 2]! << 16);
+    if (change === 0) continue;
+    // Red and blue are added apart from green, so that no carry reaches a neighbour.
+    const outer = ((row[x]! & 0xff00ff) + (change & 0xff00ff)) & 0xff00ff;
+    row[x] = opaque | outer | (((row[x]! & 0xff00) + (change & 0xff00)) & 0xff00);
+  }
 }

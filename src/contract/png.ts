@@ -3,6 +3,7 @@ import { constants, crc32, deflate, deflateSync, inflateSync } from 'node:zlib';
 import type { Frame } from './backend';
 import type { Bitmap } from './bitmap';
 import type { Size } from './geometry';
+import { returnMemory, takeMemory } from './memory';
 import { type Checksum, filterRows, joinChecksums, strideOf, unfilterRows } from './png-rows';
 
 const compress = promisify(deflate);
@@ -25,14 +26,10 @@ export interface Piece {
   checksum: Checksum;
 }
 
-/** New memory costs more than the work that is done in it. */
-let spare: Buffer | undefined;
-
 /** Encodes a frame. Each piece is compressed off the event loop while the next is filtered. */
 export async function encodePng(frame: Frame): Promise<Buffer> {
   const [stride, { height }] = [strideOf(frame), frame];
-  const memory = spare && spare.length >= stride * height ? spare : Buffer.allocUnsafeSlow(stride * height);
-  spare = undefined;
+  const memory = takeMemory(stride * height);
   const step = Math.ceil(Math.max(leastPerPiece / stride, height / mostPieces));
   const pieces = await Promise.all(
     Array.from({ length: Math.ceil(height / step) }, async (_, index) => {
@@ -41,7 +38,7 @@ export async function encodePng(frame: Frame): Promise<Buffer> {
       return pieceOf(await compress(rows, { ...joinable, chunkSize: 128 * 1024 }), checksum);
     }),
   );
-  spare = memory;
+  returnMemory(memory);
   return assemblePng(frame, pieces);
 }
 

@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import type { Frame, WindowInfo } from '../contract/backend';
 import { crop } from '../contract/frames';
 import type { Rect } from '../contract/geometry';
+import { returnMemory, takeMemory } from '../contract/memory';
 import { encodePng } from '../contract/png';
 import type { PictureRecord } from '../contract/records';
 import { Refusal } from '../contract/refusal';
@@ -23,6 +24,7 @@ export async function takePicture(call: Call, scene: Scene, window?: WindowInfo,
   let png = await encodePng(frame);
   let scale = 1;
   for (; png.length > mostBytes; scale /= 2) png = await encodePng((frame = halve(frame)));
+  returnMemory(whole.pixels);
   call.images.push(png);
 
   const digest = crc32(png);
@@ -44,7 +46,7 @@ export async function awaitDrawing(call: Call, scene: Scene, window: WindowInfo)
 
 function halve(frame: Frame): Frame {
   const [width, height] = [Math.ceil(frame.width / 2), Math.ceil(frame.height / 2)];
-  const pixels = Buffer.allocUnsafeSlow(width * height * 4);
+  const pixels = takeMemory(width * height * 4);
   for (let at = 0; at < width * height; at++) {
     pixels.writeUInt32LE(frame.pixels.readUInt32LE((Math.floor(at / width) * frame.width + (at % width)) * 8), at * 4);
   }
