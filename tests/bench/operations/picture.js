@@ -1,6 +1,7 @@
 'use strict';
 
 const { createHash } = require('node:crypto');
+const { setTimeout: delay } = require('node:timers/promises');
 const pixelmatch = require('pixelmatch').default;
 const { PNG } = require('pngjs');
 const { Wait } = require('#src/locators/wait');
@@ -8,6 +9,12 @@ const { differenceOf } = require('#src/runner/snapshots/compare-pictures');
 const { shoot } = require('#src/runner/snapshots/shoot');
 const { faster } = require('../goals.js');
 const { stage } = require('../stage.js');
+
+/** The checks decode every tool's picture in our process. V8 sweeps up after a collection on other threads. */
+function collectGarbage() {
+  globalThis.gc();
+  return delay(50);
+}
 
 const picture = {
   id: 'picture',
@@ -32,8 +39,7 @@ const picture = {
         Deskwright: async () => ({ png: await app.window().screenshot() }),
         ...peersDoing((ask) => ask('picture')),
       },
-      // The checks decode every tool's picture in our process. Their garbage is no part of our time.
-      before: () => globalThis.gc(),
+      before: collectGarbage,
       check,
       expected: check({ png: await desktop.screenshot(), wholeScreen: true }),
     };
@@ -63,7 +69,7 @@ const compare = {
         xa11y: byPeer('xa11y'),
         'cua-driver': byPeer('cua-driver'),
       },
-      before: () => globalThis.gc(),
+      before: collectGarbage,
       check: ({ same }) => same,
       expected: true,
     };
