@@ -90,6 +90,8 @@ class Dialog {
         'unsupported',
         `The dialog ${JSON.stringify(chooser.window.title)} has no field for a file name.`,
       );
+    // Qt forgets the file that it had selected only if the field has the focus, and says for 100 ms too long that it has.
+    await sendInput(call, [await aimAtWindow(call, chooser)], { delivery_mode }, (hands) => hands.wait());
     const target = withNode(chooser, field);
     // Qt selects each folder of a path as it is typed. One that it has yet to read stays selected, and is taken for the choice.
     const how = { delivery_mode, focus: true, atOnce: true };
