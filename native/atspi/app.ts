@@ -1,8 +1,9 @@
+import type { Point } from '../../src/contract/geometry';
 import { Progress } from '../../src/contract/progress';
 import { Bus } from './bus';
 import { Foresight } from './foresight';
 import { LateHits } from './late-hits';
-import { type CacheItem, type Face, fullNames, rootPath } from './protocol';
+import { type CacheItem, CoordType, type Face, fullNames, type Reference, rootPath } from './protocol';
 import { askService } from './session';
 import { type Traits, traitsOf } from './traits';
 
@@ -98,6 +99,12 @@ export class App {
   /** The same for a property. They are read one by one: GetAll crashes some apps. */
   get<Value>(progress: Progress, path: string, face: Face, name: string): Promise<Value | undefined> {
     return this.#send(progress, path, properties, 'Get', 'ss', [fullNames[face], name], true);
+  }
+
+  /** What an object has at a point, in the toolkit's coordinates. */
+  hitIn(progress: Progress, path: string, { x, y }: Point): Promise<Reference | undefined> {
+    const space = CoordType[this.traits.coordinates];
+    return this.ask<Reference>(progress, path, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, space);
   }
 
   setNumber(progress: Progress, path: string, face: Face, name: string, value: number): Promise<void> {

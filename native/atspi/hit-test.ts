@@ -4,7 +4,7 @@ import type { Progress } from '../../src/contract/progress';
 import type { App } from './app';
 import type { Apps } from './apps';
 import { Node } from './node';
-import { CoordType, nullPath, type Reference } from './protocol';
+import { nullPath, type Reference } from './protocol';
 import { isOverlay } from './visibility';
 import { interpretOffline } from './walk';
 
@@ -50,12 +50,11 @@ async function askApp(node: Node, at: Point, apps: Apps, progress: Progress): Pr
 }
 
 /** The path of the innermost element at a point, or of `node` on the way there. `undefined` if another app draws it. */
-async function hitBelow(start: Node, node: Node, { x, y }: Point, progress: Progress): Promise<string | undefined> {
+async function hitBelow(start: Node, node: Node, at: Point, progress: Progress): Promise<string | undefined> {
   const { app } = node;
-  const space = CoordType[app.traits.coordinates];
   let hit = start.path;
   for (let depth = 0; depth < deepest && hit !== node.path; depth++) {
-    const next = await app.ask<Reference>(progress, hit, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, space);
+    const next = await app.hitIn(progress, hit, at);
     if (depth === 0 && next?.[1] === nullPath && !app.traits.web) return nullPath;
     if (!next || next[1] === nullPath || next[1] === hit) break;
     if (next[0] !== app.name) return undefined;

@@ -2,7 +2,7 @@
 import { center, intersect, type Point, type Rect, union } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import { Node } from './node';
-import { CoordType, nullPath, type Reference } from './protocol';
+import { nullPath, type Reference } from './protocol';
 
 /** Beyond this many, only those on screen are listed. */
 const mostItems = 5000;
@@ -105,16 +105,8 @@ async function countColumns(view: Node, children: number, progress: Progress): P
 async function itemsOnScreen(view: Node, progress: Progress): Promise<Reference[]> {
   const area = await view.loadExtents(progress);
   if (!area) return [];
-  const at = async ({ x, y }: Point): Promise<Reference | undefined> => {
-    const hit = await view.call<Reference>(
-      progress,
-      'Component',
-      'GetAccessibleAtPoint',
-      'iiu',
-      x,
-      y,
-      CoordType[view.app.traits.coordinates],
-    );
+  const at = async (point: Point): Promise<Reference | undefined> => {
+    const hit = await view.app.hitIn(progress, view.path, point);
     return hit && hit[1] !== nullPath && hit[1] !== view.path ? hit : undefined;
   };
   const middlesAlong = async (length: number, step: number, pointAt: (offset: number) => Point): Promise<Point[]> => {

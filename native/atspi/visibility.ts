@@ -1,9 +1,9 @@
 import { ancestorsOf, flatten } from '../../src/contract/accessibility';
-import { areaOf, center, intersect, type Point, sameRect } from '../../src/contract/geometry';
+import { areaOf, center, intersect, sameRect } from '../../src/contract/geometry';
 import type { Progress } from '../../src/contract/progress';
 import { makesItemsOnDemand } from './items';
 import { Node } from './node';
-import { CoordType, nullPath, type Reference } from './protocol';
+import { nullPath, type Reference } from './protocol';
 
 const [deepestInRow, mostRowsKept] = [8, 4096];
 
@@ -118,8 +118,8 @@ async function publish({ app, path }: Node, progress: Progress): Promise<void> {
 async function isMapped(page: Node, progress: Progress): Promise<boolean> {
   const extents = page.extents!;
   const points = [center(extents), extents, { x: extents.x + extents.width - 1, y: extents.y + extents.height - 1 }];
-  const hits = await Promise.all(points.map((point) => hitIn(page, point, progress)));
-  return hits.some((hit) => hit !== undefined && hit !== nullPath);
+  const hits = await Promise.all(points.map((point) => page.app.hitIn(progress, page.path, point)));
+  return hits.some((hit) => hit !== undefined && hit[1] !== nullPath);
 }
 
 /**
@@ -144,7 +144,7 @@ export async function hideFadedOut(roots: Node[], progress: Progress): Promise<N
 
 async function standsInChildsPlace(panel: Node, progress: Progress): Promise<boolean> {
   const { app, path, extents } = panel.children[0]!;
-  if ((await hitIn(panel, center(extents!), progress)) !== panel.path) return false;
+  if ((await app.hitIn(progress, panel.path, center(extents!)))?.[1] !== panel.path) return false;
   // The child may only have moved. Asked apart from the reading, this is not given the reading's own answer.
   return sameRect(extents!, (await Node.extentsOf(app, path, progress.within(Infinity))) ?? undefined);
 }
@@ -152,10 +152,4 @@ async function standsInChildsPlace(panel: Node, progress: Progress): Promise<boo
 /** A popover is reported at its parent's corner, whatever it really lies over. */
 function isPopover({ nativeRole, nativeName }: Node): boolean {
   return nativeRole === 'menu' || nativeName.includes('Popover');
-}
-
-async function hitIn(node: Node, { x, y }: Point, progress: Progress): Promise<string | undefined> {
-  return (
-    await node.call<Reference>(progress, 'Component', 'GetAccessibleAtPoint', 'iiu', x, y, CoordType.window)
-  )?.[1];
 }
