@@ -107,8 +107,13 @@ export const vagueOnTheWeb: ReadonlySet<NativeRole> = new Set<NativeRole>([
   'comment',
 ]);
 
-/** The native roles that a control of this role can have on a web page; `undefined` for any other role. */
-export function nativeRolesOfControl(role: Role): NativeRole[] | undefined {
+/** The native roles that controls of these roles can have; `undefined` if any is of another kind. */
+export function nativeRolesOfControls(wanted: readonly Role[]): NativeRole[] | undefined {
+  const natives = wanted.map(nativeRolesOfControl);
+  return natives.includes(undefined) ? undefined : natives.flatMap((each) => each!);
+}
+
+function nativeRolesOfControl(role: Role): NativeRole[] | undefined {
   if (/^(button|switch)$/.test(role)) return [...nativeRolesOf.button!, 'switch'];
   if (/^(textbox|searchbox)$/.test(role)) return nativeRolesOf.textbox;
   return /^(link|checkbox|radio|heading|slider|spinbutton|tab|progressbar|status)$/.test(role)

@@ -14,11 +14,17 @@ export class Bulk {
     return this.#byPath.get(path);
   }
 
+  /** The objects whose children it does not give. */
+  gaps(): string[] {
+    return [...this.#byPath.values()].flatMap((item) => (this.childrenOf(item) ? [] : item.path));
+  }
+
   /**
    * The answer lacks some objects and misplaces others, such as a window's title bar. It is believed only where the
    * children fill their parent's count exactly.
    */
   childrenOf({ path, childCount }: CacheItem): CacheItem[] | undefined {
+    if (childCount === 0) return [];
     const claimed = this.#byParent.get(path);
     if (claimed?.length !== childCount) return undefined;
     if (childCount > 1) claimed.sort((a, b) => a.index - b.index);

@@ -137,9 +137,9 @@ export class Scrolling {
     return node;
   }
 
-  /** Toolkits lay out at their next frame. */
+  /** Toolkits lay out at their next frame, and send no event for it. */
   #moved(node: Node, windows: WindowInfo[], progress: Progress): Promise<Node | undefined> {
-    return this.#changes.until(progress.within(layoutMs), async () => {
+    return this.#changes.poll(progress.within(layoutMs), async () => {
       const now = await reread(node, undefined, windows, this.#apps, progress);
       return now?.extents?.x === node.extents?.x && now?.extents?.y === node.extents?.y ? undefined : now;
     });

@@ -39,6 +39,8 @@ export interface Traits {
   gtkDialogs?: boolean;
   /** A window's page is published some time after the window. */
   latePage?: boolean;
+  /** An object joins the bulk answer only when its parent has been asked for its children. */
+  lateItems?: boolean;
   /** Where a widget has no name it gives its class, and it may give a name twice over. */
   classNames?: boolean;
   /** It gives a text only when asked for its exact length. */
@@ -85,6 +87,7 @@ const table = {
     visibility: 'size',
     hitTest: 'native',
     disabledByParent: true,
+    lateItems: true,
     classNames: true,
     exactTextRange: true,
   },

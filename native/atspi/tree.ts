@@ -8,7 +8,7 @@ import { Node } from './node';
 import { type Reference, rootPath } from './protocol';
 import { placeFrames, placePopups } from './surfaces';
 import { interpretOffline, Walk } from './walk';
-import { matchesIn, waysTo } from './ways';
+import { matchesIn } from './ways';
 
 /** How long after a window first appears its page may still be on its way. */
 const pageDueMs = 10_000;
@@ -79,6 +79,7 @@ export class TreeReader {
     return {
       roots: roots.sort((a, b) => a.surface!.age - b.surface!.age),
       truncated: walk?.truncated,
+      narrowed: walk?.narrowed,
       failed,
       missing,
       rest: walk?.rest,
@@ -141,18 +142,13 @@ export class TreeReader {
     };
 
     // What fills a popup is found by its place, for which the whole tree is needed.
-    const narrow = windows.every(
-      (window) =>
-        window.kind !== 'popup' &&
-        (window.kind !== 'normal' || this.#pageAwaited.get(identityOf(window)) === -Infinity),
-    );
-    await Promise.all(
-      tops.map(async ([app, paths]) => {
-        walk.begin(app);
-        const ways = narrow && walk.roles ? await waysTo(walk.roles, app, paths, progress) : undefined;
-        return ways ? walk.follow(app, ways) : walk.readBulk(app);
-      }),
-    );
+    const mayNarrow = ({ traits }: App): boolean =>
+      windows.every(
+        (window) =>
+          window.kind !== 'popup' &&
+          (window.kind !== 'normal' || !traits.latePage || this.#pageAwaited.get(identityOf(window)) === -Infinity),
+      );
+    await Promise.all(tops.map(([app, paths]) => walk.open(app, paths, mayNarrow(app))));
     const frames = (await Promise.all(tops.map(([app, paths]) => showing(app, paths)))).flat();
     const own = await take(frames, windows);
 
@@ -197,11 +193,13 @@ export class TreeReader {
         performance.now() - (this.#pageAwaited.get(identityOf(window)) ?? Infinity) <= pageDueMs,
     );
     if (!due) return true;
-    const pages = await matchesIn(app, frames, ['document web'], 4, progress);
+    const pages = await matchesIn(app, frames, ['document web'], 16, progress);
     const loaded = async (path: string): Promise<boolean> => {
       const page = await Node.read(app, path, progress);
       return (
-        page !== undefined && !page.is('busy') && Boolean(await page.get<number>(progress, 'Accessible', 'ChildCount'))
+        page?.is('visible') === true &&
+        !page.is('busy') &&
+        Boolean(await page.get<number>(progress, 'Accessible', 'ChildCount'))
       );
     };
     return !pages || (await Promise.all(pages.map(loaded))).includes(true);

@@ -9,8 +9,9 @@ import { itemsOf, makesItemsOnDemand } from './items';
 import { assignName, nameByLabel, wantsLabel } from './names';
 import { Node } from './node';
 import { type CacheItem, nullPath, type Reference } from './protocol';
-import type { Ways } from './ways';
+import { Pruning } from './pruning';
 import { assignVisibility, hideFadedOut } from './visibility';
+import { type Ways, waysTo } from './ways';
 
 /** A read that is under way takes kilobytes, and one that waits for its lane very little. */
 const mostAtOnce = 1024;
@@ -23,6 +24,8 @@ const longLevel = 200;
 /** Reading one node by calls takes as long as this many items of the bulk answer. */
 const itemsPerRead = 8;
 const fewestForBulk = 40;
+/** From this size, a search reads only the parts of a tree that may hold a match. */
+const largeTree = 1500;
 
 type Child = Reference | CacheItem;
 const none: [] = [];
@@ -30,6 +33,7 @@ const none: [] = [];
 /** One reading of a tree, a level at a time: from the app's bulk answer where that is whole, else by pipelined calls. */
 export class Walk {
   truncated: AxTree['truncated'];
+  narrowed = false;
   /** How many nodes it has met. */
   size = 0;
   /** For the details that are loaded afterwards. */
@@ -37,12 +41,16 @@ export class Walk {
   readonly #apps: Apps;
   readonly #options: Omit<WalkOptions, 'maxMs'>;
   readonly #progress: Progress;
+  /** For questions that the next reading will not need, and those that must not get this one's earlier answer. */
+  readonly #apart: Progress;
   readonly #bulk = new Map<App, Bulk>();
   readonly #ways = new Map<App, Ways>();
+  readonly #prunings = new Map<App, Pruning>();
   /** Paths, by bus name. */
   readonly #seen = new Map<string, Set<string>>();
   readonly #lanes: Promise<Node | undefined>[] = [];
   #reads = 0;
+  #bulkGrew = false;
 
   /** Walks with one `subject` and like options ask much the same. */
   constructor(
@@ -55,29 +63,24 @@ export class Walk {
     this.#options = options;
     this.#progress = progress;
     this.rest = progress.within(Infinity);
+    this.#apart = progress.within(Infinity);
   }
 
-  get roles(): WalkOptions['roles'] {
-    return this.#options.roles;
-  }
-
-  /** Call before the first question to an app. */
-  begin(app: App): void {
-    if (!this.subject) return;
-    const { hidden, items, boundsFollow, roles, purpose } = this.#options;
-    const kind = [this.subject, hidden, items, boundsFollow, app.traits.textInLeaves && roles].join();
-    app.foresight.begin(kind, this.#progress);
-    if (purpose) app.foresight.begin(`${kind} ${purpose}`, this.rest);
-  }
-
-  /** Asks an app for all its nodes in one call. Worth it for a window, not for a few nodes. */
-  async readBulk(app: App): Promise<void> {
-    this.#bulk.set(app, new Bulk(await app.items(this.#progress)));
-  }
-
-  /** In place of the bulk answer, follows only the ways to these nodes, and reads all below them. */
-  follow(app: App, ways: Ways): void {
-    this.#ways.set(app, ways);
+  /** Call before the first question about an app's windows, which are at `frames`. */
+  async open(app: App, frames: string[], mayNarrow: boolean): Promise<void> {
+    const { textInLeaves, visibility } = app.traits;
+    const large = mayNarrow && app.size >= largeTree && (textInLeaves || visibility === 'size');
+    const sought = large ? this.#options.sought : undefined;
+    const pruning = sought && !textInLeaves ? Pruning.for(sought) : undefined;
+    this.#foresee(app, sought && [sought.roles, pruning && sought.name].join());
+    const ways = sought && textInLeaves ? await waysTo(sought.roles, app, frames, this.#progress) : undefined;
+    if (ways) this.#ways.set(app, ways);
+    else await this.#readBulk(app);
+    if (pruning && app.bulkSize >= largeTree) {
+      await pruning.fillGaps(app, this.#bulk.get(app)!, this.#progress);
+      this.#prunings.set(app, pruning);
+    }
+    this.narrowed ||= ways !== undefined || this.#prunings.has(app);
   }
 
   /** `undefined` if the object is gone. */
@@ -85,7 +88,8 @@ export class Walk {
     const item = this.#bulk.get(app)?.find(path);
     if (item) return Node.fromCache(app, item);
     const lane = this.#reads++ % mostAtOnce;
-    const read = (): Promise<Node | undefined> => Node.read(app, path, this.#progress);
+    const read = (): Promise<Node | undefined> =>
+      Node.read(app, path, app.traits.lateItems ? this.#apart : this.#progress);
     return (this.#lanes[lane] = this.#lanes[lane]?.then(read) ?? read());
   }
 
@@ -143,12 +147,28 @@ export class Walk {
     await Promise.all(nodes.filter(wantsLabel).map((node) => nameByLabel(node, this.#apps, this.#progress)));
   }
 
-  /** A part of a tree is read by calls, until it turns out to be a large part. */
+  #foresee(app: App, narrowing?: string): void {
+    if (!this.subject) return;
+    const { hidden, items, boundsFollow, purpose } = this.#options;
+    const kind = [this.subject, hidden, items, boundsFollow, narrowing].join();
+    app.foresight.begin(kind, this.#progress);
+    if (purpose) app.foresight.begin(`${kind} ${purpose}`, this.rest);
+  }
+
+  /** Asks an app for all its nodes in one call. Worth it for a window, not for a few nodes. */
+  async #readBulk(app: App): Promise<void> {
+    const again = this.#bulk.has(app);
+    this.#bulkGrew ||= again;
+    this.#bulk.set(app, new Bulk(await app.items(again ? this.#apart : this.#progress)));
+  }
+
+  /** Nodes are read by calls, until there turn out to be many. */
   async #readBulkIfFaster(level: Node[], lists: Child[][]): Promise<void> {
     const { app } = level[0]!;
-    if (this.#bulk.has(app)) return;
-    const count = lists.reduce((sum, { length }) => sum + length, 0);
-    if (count >= fewestForBulk && count * itemsPerRead >= app.bulkSize) await this.readBulk(app);
+    const bulk = this.#bulk.get(app);
+    if (bulk && !app.traits.lateItems) return;
+    const count = lists.flat().filter((child) => !('path' in child) && !bulk?.find(child[1])).length;
+    if (count >= fewestForBulk && count * itemsPerRead >= app.bulkSize) await this.#readBulk(app);
   }
 
   #seenOf(bus: string): Set<string> {
@@ -159,6 +179,8 @@ export class Walk {
     const { app, item } = node;
     const onward = this.#ways.get(app)?.get(node.path);
     if (onward) return onward.map((path) => [app.name, path]);
+    const bulk = this.#bulk.get(app);
+    if (this.#prunings.get(app)?.leavesOutChildrenOf(node, bulk!)) return none;
     if (makesItemsOnDemand(node)) {
       if (this.#options.items) return itemsOf(node, this.#options.names ?? [], this.#progress);
       node.unlisted = true;
@@ -169,11 +191,15 @@ export class Walk {
         .call<Reference>(this.#progress, 'Accessible', 'GetChildAtIndex', 'i', 0)
         .then((plug) => (plug ? [plug] : none));
     if (item?.childCount === 0) return none;
-    return (item && node.parent && this.#bulk.get(app)?.childrenOf(item)) ?? this.#askChildren(node);
+    const firstTime = app.traits.lateItems && (!item || this.#bulkGrew);
+    return (
+      (item && node.parent && bulk?.childrenOf(item)) ??
+      this.#askChildren(node, firstTime ? this.#apart : this.#progress)
+    );
   }
 
-  async #askChildren(node: Node): Promise<Reference[]> {
-    const children = (await node.call<Reference[]>(this.#progress, 'Accessible', 'GetChildren')) ?? [];
+  async #askChildren(node: Node, progress: Progress): Promise<Reference[]> {
+    const children = (await node.call<Reference[]>(progress, 'Accessible', 'GetChildren')) ?? [];
     if (children.length <= mostChildren) return children;
     this.truncated ??= 'nodes';
     return children.slice(0, firstFew);
@@ -213,8 +239,8 @@ export class Walk {
   /** A part of the window that another process draws, as WebKit's web process does. */
   async #readEmbedded(app: App, path: string): Promise<Node | undefined> {
     await app.introduce(path);
-    this.begin(app);
-    if (!this.#bulk.has(app) && this.#bulk.size > 0) await this.readBulk(app);
+    this.#foresee(app);
+    if (!this.#bulk.has(app) && this.#bulk.size > 0) await this.#readBulk(app);
     return this.read(app, path);
   }
 }

@@ -1,11 +1,11 @@
 import type { Progress } from '../../src/contract/progress';
 import type { Role } from '../../src/contract/roles';
 import type { App } from './app';
-import { nativeRolesOfControl } from './aria-roles';
-import { type NativeRole, nativeRoles, nullPath, type Reference, State } from './protocol';
+import { nativeRolesOfControls } from './aria-roles';
+import { type NativeRole, nativeRoles, nullPath, type Reference } from './protocol';
 
-/** Below this size the bulk answer is the faster, and so it is beyond this many matches. */
-const [largeTree, mostMatches] = [1500, 150];
+/** Beyond this, the bulk answer is the faster. */
+const mostMatches = 200;
 const [matchAll, matchAny, inDocumentOrder] = [1, 2, 1];
 const deepest = 512;
 
@@ -22,15 +22,8 @@ export async function waysTo(
   frames: string[],
   progress: Progress,
 ): Promise<Ways | undefined> {
-  const natives = roles.map(nativeRolesOfControl);
-  if (!app.traits.textInLeaves || app.size < largeTree || natives.includes(undefined)) return undefined;
-  const matches = await matchesIn(
-    app,
-    frames,
-    natives.flatMap((each) => each!),
-    mostMatches + 1,
-    progress,
-  );
+  const natives = nativeRolesOfControls(roles);
+  const matches = natives && (await matchesIn(app, frames, natives, mostMatches + 1, progress));
   if (!matches || matches.length > mostMatches) return undefined;
 
   const parents = new Map<string, Promise<string | undefined>>();
@@ -52,7 +45,10 @@ export async function waysTo(
   return ways;
 }
 
-/** The first visible nodes of these roles under each frame, by the app's own search. `undefined` if it has none. */
+/**
+ * The first nodes of these roles under each frame, by the app's own search. `undefined` if it has none. Hidden ones are
+ * among them: a rule with a state has the app work out the states of every node, which takes half as long again.
+ */
 export async function matchesIn(
   app: App,
   frames: string[],
@@ -61,7 +57,7 @@ export async function matchesIn(
   progress: Progress,
 ): Promise<string[] | undefined> {
   const rule = [
-    bitSet([State.visible]),
+    [],
     matchAll,
     [],
     matchAll,

@@ -104,13 +104,20 @@ export interface AxNode extends Partial<Details> {
   readonly children: readonly AxNode[];
 }
 
+/** Only such elements, and all inside and above them, are needed. */
+export interface Sought {
+  roles: readonly Role[];
+  /** A part of their name, in any case. */
+  name?: string | undefined;
+}
+
 export interface WalkOptions {
   /** Whether to go into what is not visible. */
   hidden: boolean;
   /** Whether to list the rows and cells of views that make them on demand. */
   items: boolean;
-  /** Only elements of these roles, and all inside and above them, are needed. A large tree may leave out the rest. */
-  roles?: readonly Role[] | undefined;
+  /** A large tree may leave out the rest. */
+  sought?: Sought | undefined;
   /** Names that are being looked for. A sheet lists the cells that have them as their address. */
   names?: readonly string[];
   /** The bounds of all that is visible will be loaded next, so the app may start on them during the walk. */
@@ -128,6 +135,8 @@ export interface AxTree {
   roots: AxNode[];
   /** Which budget ran out, if one did. */
   truncated: 'time' | 'nodes' | 'depth' | undefined;
+  /** Parts that cannot hold what was sought are left out. */
+  narrowed?: boolean | undefined;
   /** Why a part could not be read, if one could not. */
   failed: string | undefined;
   /** Windows whose content the app has not published, or not yet. */

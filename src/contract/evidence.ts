@@ -77,7 +77,7 @@ export const turnRecord = turnSummary.extend({
 /** `turn-NNN/tree.json`: the visible elements, in document order. */
 export const treeRecord = z.object({
   version,
-  truncated: z.boolean(),
+  truncated: z.boolean().describe('Some are left out.'),
   nodes: z.array(
     z.object({
       role: z.enum(roles),

@@ -1,4 +1,4 @@
-import type { AccessibilityBackend, AxNode } from '../contract/accessibility';
+import type { AccessibilityBackend, AxTree } from '../contract/accessibility';
 import type { Backend, WindowInfo } from '../contract/backend';
 import type { DesktopHost } from '../contract/desktop';
 import type { Recording, RecordingRequest } from '../contract/listener';
@@ -31,7 +31,7 @@ export class Driver {
   gestures = 0;
   calls = 0;
   /** The tree that was read last, for the evidence. */
-  lastReading: { roots: AxNode[]; time: number } | undefined;
+  lastReading: (AxTree & { time: number }) | undefined;
   /** For each window that was brought to the front of a person's desktop, the windows that we left over it. */
   readonly uncovered = new Map<string, Set<number>>();
   /** Set by whoever can record this desktop. */

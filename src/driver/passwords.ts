@@ -50,7 +50,7 @@ async function nodesOf(call: Call, window: WindowInfo | undefined, roles?: Role[
   if (call.outcome.sent) await call.backend.windows.acknowledge(window, progress);
   const scene = await call.driver.scene();
   const open = scene.find(window.id);
-  const reading =
-    open && call.accessibility.tree([open], scene.windows, { ...wholeTree, items: false, roles }, progress);
+  const options = { ...wholeTree, items: false, sought: roles && { roles } };
+  const reading = open && call.accessibility.tree([open], scene.windows, options, progress);
   return flatten((await reading?.catch(tolerate('accessibility_unavailable')))?.roots ?? []);
 }

@@ -1,4 +1,4 @@
-import { ancestorsOf, type AxNode, type Details, flatten } from '../contract/accessibility';
+import { ancestorsOf, type AxNode, type Details, flatten, type Sought } from '../contract/accessibility';
 import { fieldsNear } from '../contract/nearby-labels';
 import { fieldRoles, namedByContent, type Role } from '../contract/roles';
 import { allSteps, matcherOf, type SightStep, type Step } from '../contract/selector';
@@ -40,14 +40,18 @@ export function cellNames(steps: Step[]): string[] {
   );
 }
 
-/** The roles of the elements in or under which all matches must be, where the selector starts from roles alone. */
-export function leadingRoles(steps: Step[]): Role[] | undefined {
+/** The elements in or under which all matches must be, where the selector starts from roles alone. */
+export function soughtBy(steps: Step[]): Sought | undefined {
   const [first] = steps;
   // A label's neighbours may be anywhere.
   if (first?.by !== 'role' || first.include_hidden || allSteps(steps).some(({ by }) => by === 'label'))
     return undefined;
-  const others = steps.flatMap((step) => (step.by === 'and' || step.by === 'or' ? [leadingRoles(step.selector)] : []));
-  return others.includes(undefined) ? undefined : [first.role, ...others.flatMap((roles) => roles!)];
+  const others = steps.flatMap((step) => (step.by === 'and' || step.by === 'or' ? [soughtBy(step.selector)] : []));
+  if (others.includes(undefined)) return undefined;
+  return {
+    roles: [first.role, ...others.flatMap((other) => other!.roles)],
+    name: others.length === 0 && first.name && 'text' in first.name ? first.name.text : undefined,
+  };
 }
 
 export function wantsHidden(steps: Step[]): boolean {

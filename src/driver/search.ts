@@ -4,7 +4,7 @@ import { allSteps, matcherOf, needsNoTree, type Step, type TextMatch } from '../
 import type { App } from './apps';
 import type { Call } from './call';
 import { nameOf } from './elements';
-import { cellNames, concernsItems, leadingRoles, Query, wantsHidden } from './query';
+import { cellNames, concernsItems, Query, soughtBy, wantsHidden } from './query';
 import type { Scene } from './scene';
 import { readWindows, Sight } from './sight/sight';
 import { gapIn, type Reading, readTree, wholeTree } from './trees';
@@ -52,7 +52,7 @@ export async function search(
         hidden: wantsHidden(steps),
         items: concernsItems(steps),
         names: cellNames(steps),
-        roles: options.hidden ? undefined : leadingRoles(steps),
+        sought: options.hidden ? undefined : soughtBy(steps),
         ...options,
         purpose: detailsApart ? undefined : [...allSteps(steps).map(({ by }) => by), options.purpose].join(),
       });

@@ -44,7 +44,7 @@ export async function readTree(
     },
   );
   if (!ready) for (const window of reading!.missing) driver.awaited.add(identityOf(window));
-  if (reading!.roots.length > 0) driver.lastReading = { roots: reading!.roots, time: performance.now() };
+  if (reading!.roots.length > 0) driver.lastReading = { ...reading!, time: performance.now() };
   return reading!;
 }
 

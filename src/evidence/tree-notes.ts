@@ -57,7 +57,7 @@ export class TreeNotes {
       time: lastReading.time,
       record: () => ({
         version: formatVersion,
-        truncated: all.length > nodes.length,
+        truncated: all.length > nodes.length || Boolean(lastReading.narrowed || lastReading.truncated),
         nodes: nodes.map((node, index) => ({
           role: node.role,
           alias: node.alias,

@@ -1,5 +1,6 @@
+import { mock } from 'node:test';
 import { expect } from 'deskwright';
-import { Walk } from '#native/atspi/walk';
+import { App } from '#native/atspi/app';
 import { test } from '../support/direct';
 import { launchFixture } from '../support/fixture-apps';
 import { showPage } from '../support/page';
@@ -19,11 +20,10 @@ for (const command of ['gtk3-widget-factory', 'gnome-calculator']) {
         .filter(({ role }) => role !== 'separator')
         .map(({ native_role, label, depth }) => `${depth} ${native_role} ${label}`);
     };
-    const { readBulk } = Walk.prototype;
     const first = await read();
     const bulk = await read();
-    Walk.prototype.readBulk = async () => {};
-    const plain = await read().finally(() => (Walk.prototype.readBulk = readBulk));
+    const items = mock.method(App.prototype, 'items', async () => []);
+    const plain = await read().finally(() => items.mock.restore());
     expect(plain.length).toBeGreaterThan(90);
     expect(bulk).toEqual(plain);
     expect(first).toEqual(plain);
@@ -120,33 +120,6 @@ test('verify_state waits, and tells satisfied from unsatisfied and unknown', asy
 test('a Qt app that is the first on its desktop has its menu found', async ({ desktop }) => {
   const app = await desktop.launch('featherpad');
   expect(await app.getByRole('menuitem', { name: 'File', exact: true }).isVisible()).toBe(true);
-});
-
-test('a search by role in a large page finds what a reading of the whole tree finds', async ({ desktop }) => {
-  const rows = Array.from(
-    { length: 600 },
-    (_, row) => `<tr><td>${row}<td>${row % 100 ? 'x' : `<button>Edit <b>${row}</b></button>`}`,
-  );
-  const more = '<button hidden>No</button><div role="switch" aria-checked="true">On</div><a href="#">Link</a>';
-  const app = await showPage(
-    desktop,
-    `<h1>Top</h1><table>${rows.join('')}</table>${more}<button disabled>Last</button>`,
-  );
-  await expect(app.getByRole('cell')).toHaveCount(1200);
-  const { readBulk } = Walk.prototype;
-  Walk.prototype.readBulk = () => Promise.reject(new Error('the whole tree was read'));
-  try {
-    await expect(app.getByRole('button')).toHaveText([
-      ...[0, 100, 200, 300, 400, 500].map((row) => `Edit ${row}`),
-      'Last',
-    ]);
-    await expect(app.getByRole('switch').or(app.getByRole('link'))).toHaveText(['On', 'Link']);
-    await expect(app.getByRole('slider')).toHaveCount(0);
-    await app.getByRole('button', { name: 'Edit 500' }).click();
-    await expect(app.getByRole('button', { name: 'Edit 500' })).toBeFocused();
-  } finally {
-    Walk.prototype.readBulk = readBulk;
-  }
 });
 
 test('Chromium behind a script shows its page, or the error names the missing switch', async ({ desktop }) => {

@@ -45,7 +45,7 @@ export class TreePane {
     if (turn !== this.#turn) return;
     const age = turn?.tree && turn.offset_ms - turn.tree.offset_ms;
     this.#title.textContent = tree
-      ? `${age! > 50 ? `read ${seconds(age!)} earlier` : 'as this action read it'}${tree.truncated ? '; only its start' : ''}`
+      ? `${age! > 50 ? `read ${seconds(age!)} earlier` : 'as this action read it'}${tree.truncated ? '; only a part of it' : ''}`
       : turn?.tree
         ? `${turn.tree.file} is missing`
         : 'none had been read';
