@@ -3,7 +3,6 @@ import { expect } from 'deskwright';
 import { App } from '#native/atspi/app';
 import { test } from '../support/direct';
 import { launchFixture } from '../support/fixture-apps';
-import { showPage } from '../support/page';
 
 for (const command of ['gtk3-widget-factory', 'gnome-calculator']) {
   test(`the bulk reading of ${command} equals a plain walk`, async ({ desktop, driver }) => {
