@@ -11,8 +11,11 @@ const harmless = new Set(
 const mostQuestions = 4000;
 const mostKinds = 32;
 
+/** With its `progress`, a question would keep its reading's answers alive. */
+type Question = Omit<Request, 'progress'>;
+
 interface Reading {
-  asked: Request[];
+  asked: Question[];
   /** By topic, then path. */
   answers: Map<string, Map<string, Promise<unknown>>>;
 }
@@ -24,7 +27,7 @@ interface Reading {
 export class Foresight {
   readonly #send: (request: Request) => Promise<unknown>;
   /** For each kind of reading, what the last one asked. */
-  readonly #questions = new Map<string, Request[]>();
+  readonly #questions = new Map<string, Question[]>();
   readonly #readings = new WeakMap<Progress, Reading>();
 
   constructor(send: (request: Request) => Promise<unknown>) {
@@ -37,7 +40,7 @@ export class Foresight {
     const { asked, answers }: Reading = { asked: [], answers: new Map() };
     for (const request of this.#questions.get(kind) ?? []) {
       const byPath = answers.getOrInsertComputed(topicOf(request), () => new Map());
-      if (!byPath.has(request.path)) byPath.set(request.path, this.#sendAhead({ ...request, progress }));
+      if (!byPath.has(request.path)) byPath.set(request.path, this.#sendAhead({ progress, ...request }));
     }
     if (this.#questions.size >= mostKinds) this.#questions.clear();
     this.#questions.set(kind, asked);
@@ -48,8 +51,10 @@ export class Foresight {
     const reading = this.#readings.get(request.progress);
     const topic = reading && request.optional ? topicOf(request) : '';
     if (!reading || !harmless.has(topic)) return this.#send(request);
-    if (reading.asked.length < mostQuestions) reading.asked.push(request);
-    return reading.answers.get(topic)?.get(request.path) ?? this.#send(request);
+    const { bus, path, face, member, signature, body, optional } = request;
+    if (reading.asked.length < mostQuestions)
+      reading.asked.push({ bus, path, face, member, signature, body, optional });
+    return reading.answers.get(topic)?.get(path) ?? this.#send(request);
   }
 
   #sendAhead(request: Request): Promise<unknown> {
@@ -60,6 +65,6 @@ export class Foresight {
   }
 }
 
-function topicOf({ member, body }: Request): string {
+function topicOf({ member, body }: Question): string {
   return member === 'Get' ? (body[1] as string) : member + body.join();
 }

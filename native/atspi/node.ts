@@ -66,6 +66,7 @@ export class Node implements AxNode {
   faces: string[] | undefined;
   #askingExtents: Promise<Rect | null> | undefined;
   #states: ElementStates | undefined;
+  #alone: Node | undefined;
 
   static fromCache(app: App, item: CacheItem): Node {
     const node = new Node(app, item.path, nativeRoles[item.role] ?? 'unknown', item.name, item.states);
@@ -191,6 +192,14 @@ export class Node implements AxNode {
     child.inRootPane = this.inRootPane || (child.nativeRole === 'root pane' && Boolean(this.app.traits.rootPanesDrift));
     this.children.push(child);
     return child;
+  }
+
+  alone(): Node {
+    const { app, path, nativeRole, nativeName, nativeStates } = this;
+    return (this.#alone ??= Object.assign(new Node(app, path, nativeRole, nativeName, nativeStates), this, {
+      parent: this.parent?.alone(),
+      children: [],
+    }));
   }
 
   /** `undefined` if the element lacks the method, or is gone. */

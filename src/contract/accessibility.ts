@@ -102,6 +102,8 @@ export interface AxNode extends Partial<Details> {
   readonly depth: number;
   readonly parent: AxNode | undefined;
   readonly children: readonly AxNode[];
+  /** A copy that knows its ancestors, and lets the rest of the tree be freed. */
+  alone?(): AxNode;
 }
 
 /** Only such elements, and all inside and above them, are needed. */

@@ -87,9 +87,10 @@ export const queryTools = {
         wantsOutline && loadOutlines(query.load, given),
       ]);
       const windowIds = given.map(({ surface }) => surface && reading.scene.topLevelOf(surface).id);
+      const kept = given.map(actorOf).map((node) => node.alone?.() ?? node);
       const observation =
         given.length > 0
-          ? call.client.observations.publish({ app, windowId: undefined, nodes: given.map(actorOf), windowIds })
+          ? call.client.observations.publish({ app, windowId: undefined, nodes: kept, windowIds })
           : undefined;
       const elements = given.map((node, index) => ({
         ...recordOf(node, tokenOf(observation!, index), windowIds[index]),
