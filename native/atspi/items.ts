@@ -15,7 +15,7 @@ const views = new Set(['table', 'tree table', 'tree']);
 export function makesItemsOnDemand(node: Node): boolean {
   // A text document manages its descendants too, but has only those that are near the screen.
   const managed = node.is('managesDescendants') && !node.nativeRole.startsWith('document');
-  return managed || (!node.app.traits.web && views.has(node.nativeRole));
+  return (managed || (!node.app.traits.web && views.has(node.nativeRole))) && !node.isWidgetBox;
 }
 
 export function isSheet(view: Node | undefined): boolean {

@@ -51,6 +51,8 @@ export class Node implements AxNode {
   drift: Point | undefined;
   /** It has been given room at some time, even if it has no position now. Known once `extents` is. */
   hasSize = false;
+  /** Known with `hasSize`. */
+  height = 0;
   /** For a table, how many children make a row. */
   columns: number | undefined;
   row: number | undefined;
@@ -85,7 +87,9 @@ export class Node implements AxNode {
     ]);
     if (role === undefined || !states) return undefined;
     const node = new Node(app, path, nativeRoles[role] ?? 'unknown', name ?? '', states);
-    return node.is('defunct') ? undefined : node;
+    if (node.is('defunct')) return undefined;
+    if (app.traits.widgetBoxes?.test(node.nativeRole)) await node.has('Table', progress);
+    return node;
   }
 
   static extentsOf(app: App, path: string, progress: Progress): Promise<Rect | null> {
@@ -110,6 +114,11 @@ export class Node implements AxNode {
   /** True of the joints where a window embeds what another process draws. They give their one child only by index. */
   get isStateless(): boolean {
     return this.nativeRole === 'filler' && this.nativeStates.every((word) => word === 0);
+  }
+
+  /** It calls itself a list or a table, and may hold any control. */
+  get isWidgetBox(): boolean {
+    return this.app.traits.widgetBoxes?.test(this.nativeRole) === true && !this.faces?.includes(fullNames.Table);
   }
 
   /** Thunar gives its scroll pane a role of its own. */
@@ -237,6 +246,7 @@ export class Node implements AxNode {
         if (!sane && this.app.traits.unmeasuredWindows && /^(frame|dialog|window)$/.test(this.nativeRole))
           return this.#measureContent(progress);
         this.hasSize = width > 1 && height > 1;
+        this.height = height;
         return (this.extents = sane ? { x, y, width, height } : null);
       },
     );

@@ -17,6 +17,8 @@ export interface Traits {
   parentsClip?: boolean;
   /** A view of items has no viewport or scroll bars in the tree, and an item out of view says that it is not visible. */
   itemsHideOutOfView?: boolean;
+  /** These roles are boxes of real widgets, whatever their states say, unless they have the Table interface. */
+  widgetBoxes?: RegExp;
   /** Only their extents tell that these are hidden: a view of items, a column, and a dock behind another's tab. */
   hidesByExtents?: boolean;
   /** It calls the current tab focused, and not selected. */
@@ -79,6 +81,7 @@ const table = {
     itemsAreMenus: true,
     focusActivates: true,
     rootPanesDrift: true,
+    widgetBoxes: /^(list box|table)$/,
     listsHiddenTabs: true,
     togglesByAction: true,
   },
@@ -87,6 +90,7 @@ const table = {
     visibility: 'size',
     hitTest: 'native',
     disabledByParent: true,
+    widgetBoxes: /^(table|tree table|tree)$/,
     lateItems: true,
     classNames: true,
     exactTextRange: true,

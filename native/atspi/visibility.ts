@@ -6,6 +6,7 @@ import { Node } from './node';
 import { nullPath, type Reference } from './protocol';
 
 const [deepestInRow, mostRowsKept] = [8, 4096];
+const roomForAll = new WeakMap<Node, Promise<boolean>>();
 
 /** Sets `visible` on nodes whose parents have theirs set. It makes calls only where the states leave it open. */
 export async function assignVisibility(nodes: Node[], progress: Progress): Promise<void> {
@@ -68,12 +69,24 @@ function isScrolledAway(node: Node, progress: Progress): boolean | Promise<boole
   // A viewport that has been scrolled takes itself to be out of view.
   if (node.nativeRole === 'viewport') return true;
   if (!parent || parent.isScrollPane || /^(page tab|menu|combo box|tool bar)$/.test(parent.nativeRole)) return false;
-  if (parent.is('managesDescendants') || parent.nativeRole === 'table cell') return node.nativeRole === 'table cell';
+  const isRow = parent.isWidgetBox && parent.nativeRole === 'list box';
+  if ((parent.is('managesDescendants') && !isRow) || parent.nativeRole === 'table cell')
+    return node.nativeRole === 'table cell';
   const view = ancestorsOf(node).find(({ nativeRole }) => nativeRole === 'viewport')?.parent;
   if (!view) return false;
   return Promise.all([parent, view, node].map((each) => each.loadExtents(progress))).then(
-    ([around, shown]) => node.hasSize && (!around || !shown || !sameRect(intersect(around, shown), around)),
+    ([around, shown]) =>
+      node.hasSize &&
+      (!around || !shown || !sameRect(intersect(around, shown), around)) &&
+      (!isRow || roomForAll.getOrInsertComputed(parent, () => hasRoomForAllRows(parent, progress))),
   );
+}
+
+/** A row that is filtered out keeps its size. If there is any such, it cannot be told from those that are scrolled away. */
+async function hasRoomForAllRows(list: Node, progress: Progress): Promise<boolean> {
+  const rows = list.children.filter((row) => row.is('visible'));
+  await Promise.all(rows.map((row) => row.loadExtents(progress)));
+  return rows.reduce((sum, { hasSize, height }) => sum + (hasSize ? height : 0), 0) <= list.height;
 }
 
 /** The children of a GTK 4 overlay overlap by design. */

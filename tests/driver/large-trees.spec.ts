@@ -1,7 +1,9 @@
 import { mock } from 'node:test';
+import { queryObjects } from 'node:v8';
 import { expect, test } from 'deskwright';
 import { App } from '#native/atspi/app';
 import { Bus } from '#native/atspi/bus';
+import { Node } from '#native/atspi/node';
 import { showPage } from '../support/page';
 import { launchGtk } from '../support/scripted-apps';
 
@@ -75,4 +77,21 @@ test('a search in a large GTK 4 window measures little, and finds what a reading
   await expect(app.getByRole('button', { name: 'Added' })).toBeVisible();
   await compare({ 'Page One': 0, 'Page Two': 1, Revealed: 1 });
   expect(app.stdout()).toBe('turned\n');
+});
+
+test('the tokens of earlier queries stay usable, and keep no whole tree in memory', async ({ desktop, driver }) => {
+  const app = await launchGtk(
+    desktop,
+    3,
+    `content = Gtk.FlowBox()
+for number in range(200):
+    button = Gtk.Button(label=f"Button {number}"); button.connect("clicked", lambda it: print(it.get_label())); content.add(button)`,
+  );
+  const find = async (name) => (await driver.findElements({ pid: app.pid, role: 'button', name })).elements[0];
+  const { element_token } = await find('Button 0');
+  const nodes = queryObjects(Node);
+  for (let number = 1; number <= 20; number++) await find(`Button ${100 + number}`);
+  expect(queryObjects(Node) - nodes).toBeLessThan(400);
+  await driver.click({ element_token });
+  await expect.poll(() => app.stdout()).toBe('Button 0\n');
 });
