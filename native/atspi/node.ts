@@ -247,7 +247,8 @@ export class Node implements AxNode {
           return this.#measureContent(progress);
         this.hasSize = width > 1 && height > 1;
         this.height = height;
-        return (this.extents = sane ? { x, y, width, height } : null);
+        const unwrap = (at: number): number => (this.app.traits.positionsWrap && at >= 2 ** 15 ? (at << 16) >> 16 : at);
+        return (this.extents = sane ? { x: unwrap(x), y: unwrap(y), width, height } : null);
       },
     );
   }

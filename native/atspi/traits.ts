@@ -23,6 +23,10 @@ export interface Traits {
   hidesByExtents?: boolean;
   /** It calls the current tab focused, and not selected. */
   focusesCurrentTab?: boolean;
+  /** What a closed expander holds may say that it is showing. */
+  expandersShowContent?: boolean;
+  /** In a pane that is scrolled by more than 32,767 pixels, positions are off by a multiple of 65,536. */
+  positionsWrap?: boolean;
   /** A notebook lists its tabs though it shows none. */
   listsHiddenTabs?: boolean;
   /** Only its first action tells a cell with a check box from one with a picture. */
@@ -82,6 +86,8 @@ const table = {
     focusActivates: true,
     rootPanesDrift: true,
     widgetBoxes: /^(list box|table)$/,
+    expandersShowContent: true,
+    positionsWrap: true,
     listsHiddenTabs: true,
     togglesByAction: true,
   },

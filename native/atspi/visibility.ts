@@ -16,8 +16,8 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
     // Nothing between the window and an embedded page says that it is visible.
     const showing =
       (visibility === 'showing' && node.is('showing')) || node.isStateless || Boolean(node.parent?.isStateless);
-    node.visible = node.parent?.visible !== false && (showing || node.is('visible'));
     const { parent } = node;
+    node.visible = (!parent || (parent.visible && !isClosedExpander(parent))) && (showing || node.is('visible'));
     if (node.visible && mayLackSize(node, showing))
       measuring.push(node.loadExtents(progress).then((extents) => (node.visible = extents !== null)));
     if (node.visible && node.nativeRole === 'frame' && parent && node.app.traits.hidesByExtents)
@@ -35,6 +35,13 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
   await Promise.all(measuring);
   await Promise.all(
     [...new Set(nodes.map(({ parent }) => parent))].map(async (parent) => parent && hideFormerPages(parent, progress)),
+  );
+}
+
+function isClosedExpander(node: Node): boolean {
+  const { app, nativeRole } = node;
+  return (
+    nativeRole === 'toggle button' && !!app.traits.expandersShowContent && node.is('expandable') && !node.is('expanded')
   );
 }
 

@@ -48,3 +48,25 @@ for number in range(40):
   await expect(app.getByRole('button', { name: 'Row 20' })).toBeHidden();
   await expect(app.getByRole('button', { name: 'Row 39' })).toBeVisible();
 });
+
+test('a GTK 3 button is clicked 40,000 pixels down its pane', async ({ desktop }) => {
+  const app = await launchGtk(
+    desktop,
+    3,
+    `${controls}column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL); content = Gtk.ScrolledWindow(child=column)
+for _ in range(40): column.add(Gtk.Label(height_request=1000))
+column.add(controls())`,
+  );
+  await app.getByRole('button', { name: 'Go' }).click({ timeout: 10_000 });
+  await expect.poll(() => app.stdout()).toBe('went\n');
+});
+
+test('what a closed GTK 3 expander holds is hidden', async ({ desktop }) => {
+  const app = await desktop.launch('gtk3-demo', { args: ['--run=font_features'] });
+  const expander = app.getByRole('button', { name: 'Kerning' });
+  for (const count of [0, 2, 0]) {
+    await expect(expander).toBeVisible();
+    await expect(app.getByRole('checkbox')).toHaveCount(count);
+    await expander.click({ position: { x: 8, y: 8 } });
+  }
+});
