@@ -112,6 +112,7 @@ const canvas = `
   foreach id [expr {$listed || $embeds ? [$w find all] : {}}] {
     set type [$w type $id]
     if {!($type eq "window" || $type eq "text" && $listed) || [set box [$w bbox $id]] eq ""} continue
+    if {[$w itemcget $id -state] eq "hidden"} continue
     if {$type eq "text"} { lappend texts [list $id [$w itemcget $id -text] {*}$box]; continue }
     lappend embedded [$w itemcget $id -window] [list [expr {[lindex $box 0] - [$w canvasx 0]}] [expr {[lindex $box 1] - [$w canvasy 0]}]]
   }

@@ -82,6 +82,7 @@ test('scrolls a canvas by its scroll bar', async ({ app }) => {
   await app.getByRole('button', { name: 'Deep' }).click();
   await app.getByText('Drawn').click();
   await said(app, 'deep', 'drawn');
+  await expect(app.getByRole('button', { name: 'Spare' })).toBeHidden();
 });
 
 test("works the menu bar and Tk's own dialogs", async ({ app, desktop }) => {

@@ -62,4 +62,5 @@ set f .book.long
 pack [ttk::scrollbar $f.bar -command "$f.view yview"] -side right -fill y
 pack [canvas $f.view -yscrollcommand "$f.bar set" -scrollregion {0 0 200 3000}] -fill both -expand 1
 $f.view create window 10 2500 -anchor nw -window [button $f.view.deep -text Deep -command { say deep }]
+$f.view create window 10 10 -state hidden -window [button $f.view.spare -text Spare]
 $f.view bind [$f.view create text 60 1200 -text Drawn] <1> { say drawn }
