@@ -121,9 +121,13 @@ export class Node implements AxNode {
     return this.app.traits.widgetBoxes?.test(this.nativeRole) === true && !this.faces?.includes(fullNames.Table);
   }
 
+  get isFramePane(): boolean {
+    return this.nativeRole === 'scroll pane' && Boolean(this.app.traits.falseFramePanes) && !this.parent?.isStateless;
+  }
+
   /** Thunar gives its scroll pane a role of its own. */
   get isScrollPane(): boolean {
-    return this.nativeRole === 'scroll pane' || this.nativeRole === 'directory pane';
+    return (this.nativeRole === 'scroll pane' && !this.isFramePane) || this.nativeRole === 'directory pane';
   }
 
   get password(): boolean {

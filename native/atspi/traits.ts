@@ -19,7 +19,7 @@ export interface Traits {
   itemsHideOutOfView?: boolean;
   /** These roles are boxes of real widgets, whatever their states say, unless they have the Table interface. */
   widgetBoxes?: RegExp;
-  /** Only their extents tell that these are hidden: a view of items, a column, and a dock behind another's tab. */
+  /** Only their extents tell that these are hidden: a view of items, a column, a collapsed pane, and a dock behind another's tab. */
   hidesByExtents?: boolean;
   /** It calls the current tab focused, and not selected. */
   focusesCurrentTab?: boolean;
@@ -63,6 +63,8 @@ export interface Traits {
   hidesModality?: boolean;
   /** It counts a text in UTF-16 units, where AT-SPI means characters. */
   countsInUtf16?: boolean;
+  /** The scroll pane around an iframe's page never says that it is visible, and is not where it says. */
+  falseFramePanes?: boolean;
   /** Selecting an option does not tell its page. */
   silentSelection?: boolean;
   /** Giving an element the focus also activates its window. */
@@ -130,7 +132,14 @@ const table = {
     gtkDialogs: true,
     pageInPixels: true,
   },
-  webkit: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true, silentSelection: true },
+  webkit: {
+    coordinates: 'screen',
+    visibility: 'state',
+    hitTest: 'native',
+    web: true,
+    falseFramePanes: true,
+    silentSelection: true,
+  },
   gecko: { coordinates: 'screen', visibility: 'state', hitTest: 'native', web: true, latePage: true },
   other: {
     coordinates: 'screen',

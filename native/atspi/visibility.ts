@@ -15,12 +15,15 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
     const { visibility } = node.app.traits;
     // Nothing between the window and an embedded page says that it is visible.
     const showing =
-      (visibility === 'showing' && node.is('showing')) || node.isStateless || Boolean(node.parent?.isStateless);
+      (visibility === 'showing' && node.is('showing')) ||
+      node.isStateless ||
+      Boolean(node.parent?.isStateless || node.isFramePane);
     const { parent } = node;
     node.visible = (!parent || (parent.visible && !isClosedExpander(parent))) && (showing || node.is('visible'));
     if (node.visible && mayLackSize(node, showing))
       measuring.push(node.loadExtents(progress).then((extents) => (node.visible = extents !== null)));
-    if (node.visible && node.nativeRole === 'frame' && parent && node.app.traits.hidesByExtents)
+    const movable = node.nativeRole === 'frame' || parent?.nativeRole === 'split pane';
+    if (node.visible && movable && parent && node.app.traits.hidesByExtents)
       measuring.push(isMovedAway(node, parent, progress).then((away) => (node.visible = !away)));
     if (!node.visible && parent?.visible && node.app.traits.itemsHideOutOfView && makesItemsOnDemand(parent)) {
       const sizes = Promise.all([parent.loadExtents(progress), node.loadExtents(progress)]);
@@ -55,9 +58,9 @@ function mayLackSize(node: Node, showing: boolean): boolean {
   return Boolean(app.traits.hidesByExtents) && (makesItemsOnDemand(node) || nativeRole.endsWith(' header'));
 }
 
-async function isMovedAway(dock: Node, parent: Node, progress: Progress): Promise<boolean> {
-  const [own, around] = await Promise.all([dock.loadExtents(progress), parent.loadExtents(progress)]);
-  return !!own && !!around && own.x + own.width <= around.x && own.y + own.height <= around.y;
+async function isMovedAway(node: Node, parent: Node, progress: Progress): Promise<boolean> {
+  const [own, around] = await Promise.all([node.loadExtents(progress), parent.loadExtents(progress)]);
+  return !own || (!!around && own.x + own.width <= around.x && own.y + own.height <= around.y);
 }
 
 /** Whether a notebook shows no tabs. The extents of its current tab must be loaded. */

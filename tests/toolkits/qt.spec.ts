@@ -19,6 +19,19 @@ window.horizontalHeader().sectionClicked.connect(print)`,
       });
     }
 
+    test('what a collapsed pane of a splitter holds is hidden', async ({ desktop }) => {
+      const app = await launchQt(
+        desktop,
+        version,
+        `window, side, fold = QSplitter(), QWidget(), QPushButton("Fold")
+QHBoxLayout(side).addWidget(QPushButton("Aside")); window.addWidget(side); window.addWidget(fold)
+fold.clicked.connect(lambda: window.setSizes([0, 1]))`,
+      );
+      await expect(app.getByRole('button')).toHaveCount(2);
+      await app.getByRole('button', { name: 'Fold' }).click();
+      await expect(app.getByRole('button')).toHaveText(['Fold']);
+    });
+
     test('checks an item of a list, a table and a tree', async ({ desktop }) => {
       const app = await launchQt(
         desktop,
