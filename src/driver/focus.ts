@@ -12,7 +12,7 @@ import { type Live, reread } from './live-element';
 import type { ElementTarget } from './targets';
 
 const focusMs = 2000;
-const mostTabStops = 200;
+const [blindTabStops, mostTabStops] = [50, 250];
 
 /** The part of a control that takes typed text: itself, or the field inside an editable combo box. */
 export function fieldOf(node: AxNode): AxNode | undefined {
@@ -60,7 +60,7 @@ export async function focusElement(
     if (asked && field) await putCaretAtEnd(call, hands, field);
     if (asked || field) return;
     for (let stops = 0; !asked && stops < mostTabStops; stops++) {
-      await hands.press(await nextStopKeys(call, node));
+      await hands.press(await nextStopKeys(call, node, stops));
       await hands.wait();
       await call.catchUp(target.app, target.window);
       asked = await isFocused(0);
@@ -94,10 +94,21 @@ async function putCaretAtEnd(call: Call, hands: Hands, field: AxNode): Promise<v
     await hands.press(toEdge(field, 'End'));
 }
 
-/** Control+Tab, unlike Tab, also leaves a text editor; but an element may know better how to leave it. */
-async function nextStopKeys(call: Call, goal: AxNode): Promise<string[]> {
+/**
+ * Control+Tab, unlike Tab, also leaves a text editor, so it needs no look at where the focus is. But it can get stuck in
+ * a list. An element may know better how to leave it.
+ */
+async function nextStopKeys(call: Call, goal: AxNode, stops: number): Promise<string[]> {
   const fresh = goal.handling && (await reread(call, goal))?.node;
-  if (!fresh) return ['Control', 'Tab'];
+  if (!fresh) return stops >= blindTabStops && (await isOutsideEditors(call, goal)) ? ['Tab'] : ['Control', 'Tab'];
   const root = ancestorsOf(fresh).at(-1) ?? fresh;
   return (flatten([root]).find(({ states }) => states.focused) ?? root).handling!.leave;
+}
+
+/** Whether the focus of an element's window is known to be where a Tab types nothing. */
+async function isOutsideEditors(call: Call, node: AxNode): Promise<boolean> {
+  const { windows } = await call.driver.scene();
+  const window = await call.accessibility.subtree(ancestorsOf(node).at(-1) ?? node, windows, call.progress, {});
+  const focused = flatten(window ? [window] : []).filter(({ states }) => states.focused);
+  return focused.length > 0 && focused.every(({ role, states }) => role !== 'textbox' || !states.multiline);
 }

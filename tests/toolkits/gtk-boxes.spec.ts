@@ -87,3 +87,15 @@ field.connect("activate", lambda _: print(field.get_text()))`,
   expect(recorded.join()).toContain('type_text');
   expect(recorded.join()).not.toContain('hunter2');
 });
+
+test('a key reaches a control in a GTK 4 ListBox, and the editor on the way gets none', async ({ desktop }) => {
+  const app = await launchGtk(
+    desktop,
+    4,
+    `${controls}content, editor = Gtk.Box(), Gtk.TextView(hexpand=True)
+editor.get_buffer().connect("changed", lambda _: print("edited"))
+for child in [Gtk.Switch(), editor, controls()]: rows = Gtk.ListBox(); rows.append(child); content.append(rows)`,
+  );
+  await app.getByRole('button', { name: 'Go' }).press('Space');
+  await expect.poll(() => app.stdout()).toBe('went\n');
+});
