@@ -6,6 +6,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { Attempt } = require('#src/runner/attempt');
 const { testOptions } = require('#src/runner/options');
+const { busyMs } = require('./measure.js');
 const { APPS, until } = require('./stage.js');
 
 function scratch(closing) {
@@ -14,15 +15,15 @@ function scratch(closing) {
   return () => fs.mkdtempSync(path.join(folder, 'sample-'));
 }
 
-/** Clicks `count` buttons, and waits for the app's word after each. Gives how long that took, and the app's count. */
+/** Clicks `count` buttons, and waits for the app's word after each. Gives its time, the app's, and the app's count. */
 async function journey(app, count, click) {
   const clicks = () => app.journal.state().clicks ?? 0;
-  const [earlier, started] = [clicks(), performance.now()];
+  const [earlier, busy, started] = [clicks(), busyMs(app.pid), performance.now()];
   for (let number = 1; number <= count; number++) {
     await click(`Button ${((number - 1) % 100) + 1}`);
     await until('the click', () => clicks() === earlier + number);
   }
-  return { ms: performance.now() - started, clicks: clicks() - earlier };
+  return { ms: performance.now() - started, appMs: busyMs(app.pid) - busy, clicks: clicks() - earlier };
 }
 
 /** All that the fixtures do for one test, from starting its desktop to its last file, without Playwright's runner. */

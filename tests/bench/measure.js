@@ -20,7 +20,7 @@ const busyMs = (pid) => (pid ? parseInt(fs.readFileSync(`/proc/${pid}/schedstat`
  *   another process gives `{ ms }`, its own time, with whatever else it has to tell.
  * - `before(name)` runs ahead of each sample, and `check(outcome, name)` after it, both off the clock.
  * - `check` must give `expected`. A contender that fails once gets no figure.
- * - `pid` is the app's, whose own time is then taken too.
+ * - `pid` is the app's, whose own time is then taken too. A contender that starts its own app gives `{ appMs }`.
  * - `bare` does our protocol calls and nothing else. Its time is the floor; without it, the app's own is.
  */
 async function measure({ id, title, grid, rounds, goal, setUp }, { quick }) {
@@ -56,7 +56,7 @@ async function measure({ id, title, grid, rounds, goal, setUp }, { quick }) {
 async function sample({ contenders, check, expected, pid }, name) {
   const [busy, started] = [busyMs(pid), performance.now()];
   const outcome = await contenders[name]();
-  const [ms, appMs] = [outcome?.ms ?? performance.now() - started, busyMs(pid) - busy];
+  const [ms, appMs] = [outcome?.ms ?? performance.now() - started, outcome?.appMs ?? busyMs(pid) - busy];
   const result = name === 'bare' ? expected : await check(outcome, name);
   if (!isDeepStrictEqual(result, expected))
     throw new Error(`gave ${JSON.stringify(result)}, not ${JSON.stringify(expected)}`);
@@ -85,4 +85,4 @@ function ratioOf(contenders) {
   return own && peers.length > 0 ? Math.min(...peers) / own : undefined;
 }
 
-module.exports = { measure };
+module.exports = { busyMs, measure };
