@@ -108,6 +108,23 @@ export async function loadActions(node: Node, progress: Progress): Promise<void>
   node.actions = (await Promise.all(names)).map((name) => name ?? '');
 }
 
+export function mayBeMasked(node: Node): boolean {
+  return Boolean(node.app.traits.unmarkedPasswords) && node.nativeRole === 'text' && !node.is('multiline');
+}
+
+/** A line is given as it is drawn. Only where that could be a mask is the text itself asked for, and it is not kept. */
+export async function loadMask(node: Node, progress: Progress): Promise<void> {
+  if (!(await node.has('Text', progress))) return;
+  const byLine = 3;
+  const [line, length = 0] = await Promise.all([
+    node.call<[string]>(progress, 'Text', 'GetStringAtOffset', 'iu', 0, byLine),
+    node.get<number>(progress, 'Text', 'CharacterCount'),
+  ]);
+  if (length === 0) Object.assign(node, { mayBePassword: true, text: '' });
+  if (length === 0 || !line || new Set(line[0]).size > 1) return;
+  node.masked = (await node.call<string>(progress, 'Text', 'GetText', 'ii', 0, length)) !== line[0];
+}
+
 export function mayToggle(node: Node): boolean {
   const { app, nativeRole, nativeName, children } = node;
   const isBare = nativeRole === 'table cell' && !nativeName && children.length === 0;

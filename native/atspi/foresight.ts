@@ -5,7 +5,7 @@ import type { Request } from './bus';
 const harmless = new Set(
   `GetItems GetChildren GetRole GetState GetExtents0 GetExtents1 GetRelationSet GetAttributes GetName0 GetSelectedChild0
   GetText0,-1 Name Description Parent ChildCount AccessibleId NRows NColumns CharacterCount CurrentValue MinimumValue
-  MaximumValue`.split(/\s+/),
+  MaximumValue GetStringAtOffset0,3`.split(/\s+/),
 );
 /** Beyond this, a tree's levels are wide enough to keep the app busy. */
 const mostQuestions = 4000;

@@ -88,7 +88,6 @@ async function isInside(app: App, path: string, node: Node, progress: Progress):
   return false;
 }
 
-/** Of two children that overlap, the later is on top. So only later siblings, at each level, can be in the way. */
 async function byGeometry(node: Node, at: Point, progress: Progress): Promise<Node | undefined> {
   const lineage = [node, ...node.containers];
   const found = await Promise.all(
@@ -96,12 +95,21 @@ async function byGeometry(node: Node, at: Point, progress: Progress): Promise<No
       // Rows, cells and menu items never overlap, and there may be thousands.
       if (/^(table|tree|list|menu|popup menu)/.test(parent.nativeRole)) return [];
       const children = (await parent.call<Reference[]>(progress, 'Accessible', 'GetChildren')) ?? [];
-      const position = children.findIndex(([, path]) => path === lineage[index]!.path);
-      const later = position < 0 ? [] : children.slice(position + 1).filter(([bus]) => bus === parent.app.name);
-      return Promise.all(later.map(([, path]) => coverAt(parent, path, at, progress)));
+      const rivals = rivalsOf(lineage[index]!, children).filter(([bus]) => bus === parent.app.name);
+      return Promise.all(rivals.map(([, path]) => coverAt(parent, path, at, progress)));
     }),
   );
   return found.flat().find((cover) => cover !== undefined);
+}
+
+/** The siblings that may lie over a node. Of two children that overlap, the later is mostly on top. */
+function rivalsOf(node: Node, siblings: Reference[]): Reference[] {
+  const position = siblings.findIndex(([, path]) => path === node.path);
+  if (position < 0) return [];
+  const isSubwindow = node.nativeRole === 'frame' && node.parent?.nativeRole === 'layered pane';
+  if (isSubwindow && node.app.traits.unstackedSubwindows)
+    return node.is('focused') ? [] : siblings.toSpliced(position, 1);
+  return siblings.slice(position + 1);
 }
 
 async function coverAt(parent: Node, path: string, at: Point, progress: Progress): Promise<Node | undefined> {

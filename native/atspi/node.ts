@@ -62,6 +62,9 @@ export class Node implements AxNode {
   dependsOnContent = false;
   /** It is a cell that draws a check box, and does not say so by its states. */
   toggles = false;
+  /** It draws other characters than it holds. */
+  masked = false;
+  mayBePassword = false;
   /** What the bulk answer said of it, if it was read from that. */
   item: CacheItem | undefined;
   description: string | undefined;
@@ -131,7 +134,7 @@ export class Node implements AxNode {
   }
 
   get password(): boolean {
-    return this.nativeRole === 'password text';
+    return this.nativeRole === 'password text' || this.masked;
   }
 
   /** In Electron's GTK 3 dialog Enter does not accept. In GTK 4's, the button forgets a typed path. */

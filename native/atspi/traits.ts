@@ -21,6 +21,8 @@ export interface Traits {
   widgetBoxes?: RegExp;
   /** Only their extents tell that these are hidden: a view of items, a column, a collapsed pane, and a dock behind another's tab. */
   hidesByExtents?: boolean;
+  /** The windows in a layered pane are listed by age. The one with the focus is on top. */
+  unstackedSubwindows?: boolean;
   /** It calls the current tab focused, and not selected. */
   focusesCurrentTab?: boolean;
   /** What a closed expander holds may say that it is showing. */
@@ -51,6 +53,8 @@ export interface Traits {
   classNames?: boolean;
   /** It gives a text only when asked for its exact length. */
   exactTextRange?: boolean;
+  /** A field that hides its text may have the role of any other, and gives that text away. */
+  unmarkedPasswords?: boolean;
   /** A menu item with a submenu has the role of a menu. */
   itemsAreMenus?: boolean;
   /** A combo box is named by its current choice. */
@@ -102,6 +106,7 @@ const table = {
     lateItems: true,
     classNames: true,
     exactTextRange: true,
+    unmarkedPasswords: true,
   },
   qt: {
     coordinates: 'screen',
@@ -110,6 +115,7 @@ const table = {
     parentsClip: true,
     itemsHideOutOfView: true,
     hidesByExtents: true,
+    unstackedSubwindows: true,
     focusesCurrentTab: true,
     choiceAsName: true,
     onlyNamed: /^(menu item|popup menu|menu bar|separator|page tab)$/,

@@ -4,7 +4,7 @@ import type { App } from './app';
 import type { Apps } from './apps';
 import { assignRole, vagueOnTheWeb } from './aria-roles';
 import { Bulk } from './bulk';
-import { loadAttributes, loaders, loadToggles, mayToggle } from './details';
+import { loadAttributes, loaders, loadMask, loadToggles, mayBeMasked, mayToggle } from './details';
 import { itemsOf, makesItemsOnDemand } from './items';
 import { assignName, nameByLabel, wantsLabel } from './names';
 import { Node } from './node';
@@ -140,6 +140,7 @@ export class Walk {
     await Promise.all([
       ...tabs.map((node) => node.loadExtents(this.#progress)),
       ...nodes.filter(mayToggle).map((node) => loadToggles(node, this.#progress)),
+      ...nodes.filter(mayBeMasked).map((node) => loadMask(node, this.#progress)),
       ...vague.map((node) => loadAttributes(node, this.#progress)),
       ...labels.map(async (node) => loaders.text(node, this.#apps, this.#progress)),
     ]);

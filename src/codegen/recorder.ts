@@ -269,7 +269,7 @@ export class Recorder {
     if (typing) {
       const { field, inspection } = typing;
       const text = typing.text(now);
-      const value = field.password ? script.password(field.ref, field.name) : script.text(text);
+      const value = typing.secret ? script.password(field.ref, field.name) : script.text(text);
       if (script.last?.ref === field.ref) script.statements.pop();
       script.add({ code: `${await this.#locator({ inspection }, field)}.fill(${value})`, ref: field.ref });
       this.#dialogs.note({ typed: text });

@@ -6,6 +6,8 @@ const movesOrDeletes = /^(Arrow\w+|Home|End|Backspace|Delete)$/;
 
 /** The keys that go into one field, until they are written as one `fill`. */
 export class Typing {
+  /** Holds too while the field has not shown that it is no password field. */
+  secret: boolean;
   /** The text as the keys alone tell it; `undefined` once they do not. */
   #told: string[] | undefined;
   #allSelected = false;
@@ -16,6 +18,7 @@ export class Typing {
     readonly field: AxNode,
     readonly inspection: Inspection,
   ) {
+    this.secret = field.password || field.mayBePassword === true;
     this.#read = inspection.query.content.of(field);
     this.#told = this.#read === '' ? [] : undefined;
   }
@@ -46,6 +49,7 @@ export class Typing {
   note({ nodes, query }: Inspection): void {
     const now = nodes.find(({ ref }) => ref === this.field.ref);
     if (now) this.#read = query.content.of(now);
+    if (now && this.field.mayBePassword && !now.mayBePassword) this.secret = now.password;
   }
 
   /** `after` was read once the typing had ended. What ended it, such as Enter, may have emptied the field. */

@@ -83,6 +83,8 @@ export interface AxNode extends Partial<Details> {
   readonly nativeRole: string;
   readonly name: string;
   readonly password: boolean;
+  /** It is empty, and its toolkit shows whether it is a password field only once it has text. */
+  readonly mayBePassword?: boolean;
   /** It runs on in the line of its siblings, with no space of its own around it. */
   readonly inline: boolean;
   readonly states: ElementStates;

@@ -28,12 +28,17 @@ function holdsFocus(node: AxNode): boolean {
   return flatten([node]).some(({ states }) => states.focused);
 }
 
-/** Gives an element the keyboard focus of its window, without activating it, and leaves a field's text unselected. */
+/**
+ * Gives an element the keyboard focus of its window, without activating it, and leaves a field's text unselected.
+ * Some fields, such as libadwaita's entry row, never say that they have it. If no keys follow, it is enough that such a
+ * field has been clicked and nothing else has the focus.
+ */
 export async function focusElement(
   call: Call,
   target: ElementTarget,
   { node }: Live,
   delivery_mode: DeliveryMode | undefined,
+  { keysFollow = true } = {},
 ): Promise<void> {
   if (holdsFocus(node)) return;
   const { accessibility } = call;
@@ -72,7 +77,10 @@ export async function focusElement(
       await hands.click(spot.point);
       await hands.wait();
       await call.catchUp(target.app, target.window);
-      asked = await isFocused(focusMs);
+      asked =
+        (await isFocused(0)) ||
+        (!keysFollow && (await focusedBeside(call, node)).length === 0) ||
+        (await isFocused(focusMs));
       if (asked) await putCaretAtEnd(call, hands, field);
     });
   }
@@ -107,8 +115,13 @@ async function nextStopKeys(call: Call, goal: AxNode, stops: number): Promise<st
 
 /** Whether the focus of an element's window is known to be where a Tab types nothing. */
 async function isOutsideEditors(call: Call, node: AxNode): Promise<boolean> {
+  const focused = await focusedBeside(call, node);
+  return focused.length > 0 && focused.every(({ role, states }) => role !== 'textbox' || !states.multiline);
+}
+
+/** What says that it has the focus in an element's window. */
+async function focusedBeside(call: Call, node: AxNode): Promise<AxNode[]> {
   const { windows } = await call.driver.scene();
   const window = await call.accessibility.subtree(ancestorsOf(node).at(-1) ?? node, windows, call.progress, {});
-  const focused = flatten(window ? [window] : []).filter(({ states }) => states.focused);
-  return focused.length > 0 && focused.every(({ role, states }) => role !== 'textbox' || !states.multiline);
+  return flatten(window ? [window] : []).filter(({ states }) => states.focused);
 }

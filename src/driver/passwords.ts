@@ -9,7 +9,7 @@ import { wholeTree } from './trees';
 /** A web page reports its focus some time after it has moved. */
 const focusLagMs = 300;
 
-/** Where keys would go now: `near` if the window has a password field, but the focus seems to be elsewhere. */
+/** Where keys would go now: `near` if the window has what is or may be a password field, and only typing can tell. */
 export type Exposure = 'password' | 'near' | 'none';
 
 /** The field of each call's window that was last seen to have the focus. */
@@ -21,27 +21,43 @@ export async function exposureOf(call: Call, window: WindowInfo | undefined): Pr
     call,
     nodes.find(({ states }) => states.focused && states.editable),
   );
-  const fields = nodes.filter(({ password }) => password);
-  return fields.some(({ states }) => states.focused) ? 'password' : fields.length > 0 ? 'near' : 'none';
+  if (nodes.some(({ password, states }) => password && states.focused)) return 'password';
+  return nodes.some(({ password, mayBePassword }) => password || mayBePassword) ? 'near' : 'none';
+}
+
+/** The same for keys that are aimed at a field. */
+export function exposureIn(call: Call, field: AxNode): Exposure {
+  focusedFields.set(call, field);
+  return field.password ? 'password' : field.mayBePassword ? 'near' : 'none';
 }
 
 /** For text that was typed `near` a password field. If the app cannot say where it went, it is taken for a password. */
 export async function wentIntoPassword(call: Call, window: WindowInfo, text: string): Promise<boolean> {
-  const judge = async (nodes: AxNode[]): Promise<boolean | undefined> => {
-    const focused = nodes.filter(({ states }) => states.focused);
-    if (focused.some(({ password }) => password)) return true;
-    await call.accessibility.load(focused, ['text'], call.progress);
-    const holder = focused.find((node) => node.text?.includes(text));
+  const judge = async (suspects: AxNode[]): Promise<boolean | undefined> => {
+    if (suspects.some(({ password }) => password)) return true;
+    await call.accessibility.load(suspects, ['text'], call.progress);
+    const holder = suspects.find((node) => node.text?.includes(text));
     focusedFields.set(call, holder);
     return holder ? false : undefined;
   };
+  let focusUnknown = false;
   const verdict = call.readBack(focusLagMs, async () => {
     if (call.outcome.sent) await call.backend.windows.acknowledge(window, call.progress);
     const known = focusedFields.get(call);
     const field = known && (await reread(call, known).catch(tolerate('element_changed')))?.node;
-    return (await judge(field ? [field] : [])) ?? judge(await nodesOf(call, window));
+    const early = field?.states.focused ? await judge([field]) : undefined;
+    if (early !== undefined) return early;
+    const nodes = await nodesOf(call, window);
+    if (!nodes.some(({ password }) => password)) return false;
+    const focused = nodes.filter(({ states }) => states.focused);
+    // Some fields never say that they have the focus.
+    focusUnknown = focused.length === 0;
+    return judge(focusUnknown ? nodes.filter(({ states, password }) => states.editable && !password) : focused);
   });
-  return verdict.then(Boolean, () => true);
+  return verdict.then(
+    (secret) => secret ?? focusUnknown,
+    () => true,
+  );
 }
 
 async function nodesOf(call: Call, window: WindowInfo | undefined, roles?: Role[]): Promise<AxNode[]> {

@@ -41,22 +41,21 @@ export async function setText(
   }
   if (/[\0\p{Cs}]/u.test(text))
     throw new Refusal('invalid_arguments', 'The text has a NUL or half a surrogate pair, which no field holds.');
-  const confirm = async (): Promise<void> => (field.password ? undefined : awaitText(call, field, text));
+  const confirm = async (): Promise<boolean> => !field.password && awaitText(call, field, text);
 
   if (field.role === 'cell') {
     // Typing in a sheet replaces the cell under its cursor, and Enter commits that. A formula reads back as its result.
     const keys = text === '' ? ['Delete'] : [...keysOfText(text), 'Enter'];
     await focusElement(call, target, live, delivery_mode);
     await sendInput(call, [await aimAtWindow(call, target)], { delivery_mode }, (hands) => hands.type(keys));
-    return !text.startsWith('=') && confirm().then(() => true);
+    return !text.startsWith('=') && confirm();
   }
   if (call.accessibility.takesText(field, atOnce || prefersAccessibility(call, delivery_mode))) {
-    if (focus) await focusElement(call, target, live, delivery_mode);
+    if (focus) await focusElement(call, target, live, delivery_mode, { keysFollow: false });
     if (await call.send('accessibility', 'background', () => call.accessibility.setText(field, text, call.progress))) {
       // GTK leaves the caret at the start. The last digit of a PIN may end the app.
       await call.accessibility.selectText(field, Infinity, Infinity, call.progress).catch(tolerate('element_changed'));
-      await confirm();
-      return !field.password;
+      return confirm();
     }
   }
 
@@ -76,7 +75,7 @@ export async function setText(
   const keys = paste ? [] : keysOfText(text);
   await focusElement(call, target, live, delivery_mode);
   const spot = await aimAtWindow(call, target);
-  const replace = (): Promise<void> =>
+  const replace = (): Promise<boolean> =>
     sendInput(call, [spot], { delivery_mode }, async (hands) => {
       for (const chord of selectAllKeys(field)) await hands.press(chord);
       // Some editors paste beside the selection, not over it.
@@ -84,23 +83,27 @@ export async function setText(
       if (paste) await hands.press(['Control', 'v']);
       else await hands.type(keys.length > 0 ? keys : ['Backspace']);
     }).then(confirm);
-  await (paste ? call.backend.clipboard.lend(text, call.progress, replace) : replace());
-  return !field.password;
+  return paste ? call.backend.clipboard.lend(text, call.progress, replace) : replace();
 }
 
 /** What a field shows now, with the paragraphs of a rich editor joined. */
-export async function textNow(call: Call, field: AxNode): Promise<{ text: string; rich: boolean } | undefined> {
+export async function textNow(
+  call: Call,
+  field: AxNode,
+): Promise<{ text: string; rich: boolean; password?: boolean } | undefined> {
   const progress = call.progress;
   const live = await reread(call, field, progress);
   if (!live) return undefined;
   await call.accessibility.load([live.node], ['text'], progress);
-  if (!live.node.text?.includes('\ufffc')) return { text: live.node.text ?? '', rich: false };
+  if (!live.node.text?.includes('\ufffc'))
+    return { text: live.node.text ?? '', rich: false, password: live.node.password };
   const whole = await call.accessibility.subtree(field, live.scene.windows, progress, {});
   await call.accessibility.load(flatten(whole ? [whole] : []), ['text'], progress);
   return whole && { text: new Content().of(whole), rich: true };
 }
 
-async function awaitText(call: Call, field: AxNode, wanted: string): Promise<void> {
+/** Gives `false` if the field turns out to hold a password. */
+async function awaitText(call: Call, field: AxNode, wanted: string): Promise<boolean> {
   const lines = (text: string): string => text.replaceAll('\r\n', '\n');
   const limit = call.progress;
   let shown: string | undefined;
@@ -111,6 +114,7 @@ async function awaitText(call: Call, field: AxNode, wanted: string): Promise<voi
       const now = await textNow(call, field);
       shown = now?.text;
       if (!now) return undefined;
+      if (now.password) return false;
       const sameNumber = field.role === 'spinbutton' && wanted !== '' && Number.parseFloat(now.text) === Number(wanted);
       return (
         lines(now.text) === lines(wanted) ||
@@ -119,7 +123,7 @@ async function awaitText(call: Call, field: AxNode, wanted: string): Promise<voi
         undefined
       );
     });
-    if (arrived) return;
+    if (arrived !== undefined) return arrived;
   }
   const state = shown === undefined ? 'is gone' : `shows ${JSON.stringify(shorten(shown, 200))}`;
   throw new Refusal(

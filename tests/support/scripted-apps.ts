@@ -12,12 +12,13 @@ window.show(); app.exec()`,
   );
 
 /** `body` builds `content`, which fills `window`. */
-export const launchGtk = (desktop, version, body) =>
-  launch(
-    desktop,
-    `import gi; gi.require_version("Gtk", "${version}.0"); from gi.repository import Gio, GLib, Gtk
+export const gtkScript = (
+  version,
+  body,
+) => `import gi; gi.require_version("Gtk", "${version}.0"); from gi.repository import Gio, GLib, Gtk
 window = Gtk.Window(title="Widgets", default_width=500, default_height=400)
 ${body}
 ${version === 3 ? 'window.add(content); window.show_all()' : 'window.set_child(content); window.present()'}
-GLib.MainLoop().run()`,
-  );
+GLib.MainLoop().run()`;
+
+export const launchGtk = (desktop, version, body) => launch(desktop, gtkScript(version, body));

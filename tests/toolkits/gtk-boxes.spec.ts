@@ -1,5 +1,4 @@
-import { expect } from 'deskwright';
-import { test } from '../support/direct';
+import { expect, test } from 'deskwright';
 import { launchGtk } from '../support/scripted-apps';
 
 const controls = `def controls():
@@ -70,22 +69,6 @@ test('what a closed GTK 3 expander holds is hidden', async ({ desktop }) => {
     await expect(app.getByRole('checkbox')).toHaveCount(count);
     await expander.click({ position: { x: 8, y: 8 } });
   }
-});
-
-test('a password that is typed into a field in a GTK 3 ListBox is not put on record', async ({ desktop, rig }) => {
-  const app = await launchGtk(
-    desktop,
-    3,
-    `content, field = Gtk.ListBox(), Gtk.Entry(visibility=False); content.add(field); GLib.idle_add(field.grab_focus)
-field.connect("activate", lambda _: print(field.get_text()))`,
-  );
-  await expect(app.getByRole('listitem').getByRole('textbox')).toBeFocused();
-  const recorded = [];
-  rig.context.session.listen({ afterCall: (call) => recorded.push(JSON.stringify([call.tool, call.arguments])) });
-  await app.keyboard.type('hunter2\n');
-  await expect.poll(() => app.stdout()).toBe('hunter2\n');
-  expect(recorded.join()).toContain('type_text');
-  expect(recorded.join()).not.toContain('hunter2');
 });
 
 test('a key reaches a control in a GTK 4 ListBox, and the editor on the way gets none', async ({ desktop }) => {

@@ -32,6 +32,24 @@ fold.clicked.connect(lambda: window.setSizes([0, 1]))`,
       await expect(app.getByRole('button')).toHaveText(['Fold']);
     });
 
+    test('an MDI window that was raised covers a later one', async ({ desktop }) => {
+      const app = await launchQt(
+        desktop,
+        version,
+        `window = QMdiArea(); window.resize(500, 400)
+def add(name, *place):
+    button = QPushButton(name); button.clicked.connect(lambda: print(name)); sub = window.addSubWindow(button); sub.setGeometry(*place); return sub
+first, second = add("First", 0, 0, 300, 300), add("Second", 50, 50, 200, 200)
+QTimer.singleShot(0, lambda: window.setActiveSubWindow(first))`,
+      );
+      await expect(app.getByRole('button', { name: 'First' })).toBeFocused();
+      await expect(app.getByRole('button', { name: 'Second' }).click({ timeout: 500 })).rejects.toMatchObject({
+        code: 'element_obscured',
+      });
+      await app.getByRole('button', { name: 'First' }).click();
+      await expect.poll(() => app.stdout()).toBe('First\n');
+    });
+
     test('checks an item of a list, a table and a tree', async ({ desktop }) => {
       const app = await launchQt(
         desktop,

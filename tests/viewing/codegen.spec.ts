@@ -5,6 +5,7 @@ import { fixtureApps } from '#src/runner/cells/fixture-apps';
 import { inChromium } from '../support/browser';
 import { cli, test as base } from '../support/inner-run';
 import { decode } from '../support/pictures';
+import { gtkScript } from '../support/scripted-apps';
 import { openLive } from './support';
 
 const test = base.extend({
@@ -173,6 +174,20 @@ test('a click is recorded where it was made, though the pointer has moved on', {
     "app.getByRole('button', { name: 'Click target' }).click()",
     "app.getByRole('checkbox', { name: 'Subscribe' }).check()",
     "expect(app.getByRole('checkbox', { name: 'Subscribe' })).toBeChecked()",
+  ]);
+});
+
+test('what a GTK 4 entry hides is not written into the test', { tag: '@full' }, async ({ record }) => {
+  const body = 'content = Gtk.Box(); content.append(Gtk.Entry()); content.append(Gtk.Entry(visibility=False))';
+  const person = await record(['/usr/bin/python3', '-c', gtkScript(4, body)]);
+  const [user, password] = [person.app.getByRole('textbox').first(), person.app.getByRole('textbox').last()];
+  await person.click(password);
+  await person.type('hunter2');
+  await person.click(user);
+  await person.type('ada');
+  expect(await person.finish({ PASSWORD: 'other' })).toEqual([
+    expect.stringContaining('.fill(desktop.secret(process.env.'),
+    expect.stringContaining(".fill('ada')"),
   ]);
 });
 

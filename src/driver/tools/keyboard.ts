@@ -10,7 +10,7 @@ import { planDelivery, sendInput } from '../dispatch';
 import { focusElement } from '../focus';
 import type { Hands } from '../hands';
 import { readUsable, reread } from '../live-element';
-import { type Exposure, exposureOf, wentIntoPassword } from '../passwords';
+import { type Exposure, exposureIn, exposureOf, wentIntoPassword } from '../passwords';
 import { withNode } from '../steps';
 import { resolveElement, resolveWindow, type WindowTarget } from '../targets';
 import { argumentsOf, defineTool, type TargetArguments, targetArguments } from '../tool';
@@ -69,7 +69,7 @@ async function payOwedFocus(call: Call, target: WindowTarget, { delivery_mode }:
 }
 
 function exposureAt(call: Call, { reader, node }: KeyTarget): Promise<Exposure> | Exposure {
-  return node?.password ? 'password' : node?.parent ? 'none' : exposureOf(call, reader);
+  return node?.password || node?.parent ? exposureIn(call, node) : exposureOf(call, reader);
 }
 
 async function sendChord(

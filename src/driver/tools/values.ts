@@ -79,9 +79,9 @@ export const valueTools = {
     sensitive: 'value',
     async run(call, args) {
       const text = String(args.value);
-      const { password } = call.client.observations.resolve(args.element_token).node;
+      const { password, mayBePassword } = call.client.observations.resolve(args.element_token).node;
       if (password) call.driver.secrets.add(text);
-      call.textIsPublic = !password;
+      call.textIsPublic = !password && !mayBePassword;
       const target = await resolveElement(call, args);
       const live = await readUsable(call, target);
       const { node } = live;
@@ -106,7 +106,10 @@ export const valueTools = {
         if (focus && field) await focusElement(call, target, live, args.delivery_mode);
         await setNumber(call, target, live, number, args.delivery_mode);
       } else if (field?.states.editable) {
-        if (!(await setText(call, target, live, field, text, { ...args, focus }))) return call.done();
+        const readBack = await setText(call, target, live, field, text, { ...args, focus });
+        if (mayBePassword && readBack) call.textIsPublic = true;
+        else if (mayBePassword) call.driver.secrets.add(text);
+        if (!readBack) return call.done();
       } else if (!field && !args.focus && /^(combobox|listbox)$/.test(node.role)) {
         await selectOption(call, target, live, { ...args, label: text });
       } else if (field) {
