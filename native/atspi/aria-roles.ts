@@ -123,7 +123,10 @@ function nativeRolesOfControl(role: Role): NativeRole[] | undefined {
 
 export function assignRole(node: Node): void {
   node.role = declaredRole(node) ?? roleInContext(node, byNativeRole.get(node.nativeRole) ?? 'generic');
-  node.dependsOnContent = node.role === 'combobox' || (node.role === 'generic' && node.nativeRole === 'push button');
+  node.dependsOnContent =
+    node.role === 'combobox' ||
+    (node.role === 'generic' && node.nativeRole === 'push button') ||
+    node.grip !== undefined;
   // The buttons of Chromium's menu bar open its menus.
   if (node.role === 'button' && node.parent?.role === 'menubar') node.alias = 'menuitem';
   else if (node.role === 'cell' && !node.nativeName && node.states.checked !== undefined) node.alias = 'checkbox';

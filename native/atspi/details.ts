@@ -20,6 +20,8 @@ export const loaders: Record<keyof Details, Loader> = {
   text: (node, apps, progress) => {
     if (node.text !== undefined || node.password) return undefined;
     if (node.role === 'combobox') return loadChoice(node, apps, progress);
+    // A status bar goes by its message.
+    if (node.role === 'status' && !node.app.traits.web && node.name) return void (node.text = node.name);
     if (node.app.traits.textInLeaves && !textRoles.has(node.role) && !node.is('editable')) {
       if (node.nativeRole === 'static' && node.children.length === 0) node.text = node.nativeName;
       return undefined;

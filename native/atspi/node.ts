@@ -25,6 +25,8 @@ export interface Placement {
 /** Toolkits give a huge negative position, or a size of -1, for what is not laid out. */
 const farthest = 2 ** 30;
 
+const groupBoxInset = 10;
+
 const stateBits = new Map(Object.entries(State));
 
 export class Node implements AxNode {
@@ -149,6 +151,12 @@ export class Node implements AxNode {
   /** GTK 4 gives the class in place of a missing name, to a menu button and again to the toggle inside it. */
   get namelessMenuButton(): boolean {
     return !this.name && this.nativeName === 'GtkMenuButton' && this.parent?.nativeName !== this.nativeName;
+  }
+
+  get grip(): Point | undefined {
+    if (this.nativeRole !== 'check box' || !this.app.traits.checkableGroups || this.children.length === 0)
+      return undefined;
+    return { x: groupBoxInset * this.scale, y: groupBoxInset * this.scale };
   }
 
   get inline(): boolean {

@@ -19,10 +19,12 @@ export interface Traits {
   itemsHideOutOfView?: boolean;
   /** These roles are boxes of real widgets, whatever their states say, unless they have the Table interface. */
   widgetBoxes?: RegExp;
-  /** Only their extents tell that these are hidden: a view of items, a column, a collapsed pane, and a dock behind another's tab. */
+  /** Only their extents tell that these are hidden: a view of items, a column, a tab, a collapsed pane, and a dock behind another's tab. */
   hidesByExtents?: boolean;
   /** The windows in a layered pane are listed by age. The one with the focus is on top. */
   unstackedSubwindows?: boolean;
+  /** A group with a box before its title is a check box, with the group's controls inside it. */
+  checkableGroups?: boolean;
   /** It calls the current tab focused, and not selected. */
   focusesCurrentTab?: boolean;
   /** What a closed expander holds may say that it is showing. */
@@ -116,6 +118,7 @@ const table = {
     itemsHideOutOfView: true,
     hidesByExtents: true,
     unstackedSubwindows: true,
+    checkableGroups: true,
     focusesCurrentTab: true,
     choiceAsName: true,
     onlyNamed: /^(menu item|popup menu|menu bar|separator|page tab)$/,

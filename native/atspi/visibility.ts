@@ -55,7 +55,10 @@ function mayLackSize(node: Node, showing: boolean): boolean {
   if (nativeRole === 'menu bar') return showing;
   // A new window's page may be laid out at no size first.
   if (nativeRole === 'document web') return Boolean(app.traits.latePage);
-  return Boolean(app.traits.hidesByExtents) && (makesItemsOnDemand(node) || nativeRole.endsWith(' header'));
+  return (
+    Boolean(app.traits.hidesByExtents) &&
+    (makesItemsOnDemand(node) || nativeRole.endsWith(' header') || nativeRole === 'page tab')
+  );
 }
 
 async function isMovedAway(node: Node, parent: Node, progress: Progress): Promise<boolean> {

@@ -101,6 +101,8 @@ export interface AxNode extends Partial<Details> {
   /** The window or popup that shows it. */
   readonly surface: WindowInfo | undefined;
   readonly handling?: Handling;
+  /** Where it takes a press, from its corner, if not in its middle. */
+  readonly grip?: Point | undefined;
   readonly depth: number;
   readonly parent: AxNode | undefined;
   readonly children: readonly AxNode[];

@@ -249,7 +249,11 @@ async function asPreparation<T>(call: Call, step: () => Promise<T>): Promise<T> 
   return step().finally(() => Object.assign(call.outcome, before));
 }
 
-function pointIn(call: Call, { node, inView, scene }: Live, { position, press, pick }: Aiming): Point | undefined {
+function pointIn(
+  call: Call,
+  { node, inView, scene }: Live,
+  { position = node.grip, press, pick }: Aiming,
+): Point | undefined {
   const area = inView && intersect(inView, scene.screen);
   if (!position) {
     const wanted = area && (pick ?? center)(area);

@@ -40,6 +40,6 @@ export class Content {
     if (node.role === 'cell' && node.text === '' && inner.trim() === '') return '';
     const own = node.text || (node.role === 'text' || namedByContent.has(node.role) ? node.name : '');
     if (inner.trim() === '') return own;
-    return /^(tab$|menuitem)/.test(node.role) && !inner.includes(own) ? `${own} ${inner}` : inner;
+    return /^(tab$|menuitem|status$)/.test(node.role) && !inner.includes(own) ? `${own} ${inner}` : inner;
   }
 }

@@ -18,6 +18,13 @@ toggle.connect("clicked", lambda _: content.set_show_tabs(not content.get_show_t
   }
 });
 
+for (const version of [3, 4]) {
+  test(`the text of a GTK ${version} status bar is its message`, async ({ desktop }) => {
+    const app = await launchGtk(desktop, version, 'content = Gtk.Statusbar(); content.push(0, "Saved 3 files")');
+    await expect(app.getByText('Saved 3 files')).toBeVisible();
+  });
+}
+
 test("chooses in libadwaita's combo row, whose value is its choice alone", async ({ desktop }) => {
   const app = await launchGtk(
     desktop,

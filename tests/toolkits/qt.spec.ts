@@ -50,6 +50,23 @@ QTimer.singleShot(0, lambda: window.setActiveSubWindow(first))`,
       await expect.poll(() => app.stdout()).toBe('First\n');
     });
 
+    test("reads a status bar's message, skips a hidden tab, and checks a group by its title", async ({ desktop }) => {
+      const app = await launchQt(
+        desktop,
+        version,
+        `window, tabs, group, inner = QMainWindow(), QTabWidget(), QGroupBox("Extras"), QPushButton("Inner")
+QHBoxLayout(group).addWidget(inner); inner.clicked.connect(lambda: print("inner")); group.setCheckable(True)
+group.toggled.connect(lambda on: (print(on), window.statusBar().showMessage("Extras are off")))
+tabs.addTab(group, "Shown"); tabs.addTab(QLabel(), "Hidden"); tabs.setTabVisible(1, False)
+window.setCentralWidget(tabs); window.statusBar().addPermanentWidget(QLabel("UTF-8"))`,
+      );
+      await expect(app.getByRole('tab')).toHaveText(['Shown']);
+      await app.getByRole('checkbox', { name: 'Extras' }).uncheck();
+      await expect(app.getByText('Extras are off')).toBeVisible();
+      await expect(app.getByRole('status')).toHaveText('Extras are off UTF-8');
+      expect(app.stdout()).toBe('False\n');
+    });
+
     test('checks an item of a list, a table and a tree', async ({ desktop }) => {
       const app = await launchQt(
         desktop,
