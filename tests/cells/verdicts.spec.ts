@@ -111,25 +111,29 @@ test(
   },
 );
 
-test('a driver that only answers "sent" fails, and a declared refusal is counted apart', async ({ inner }) => {
-  const { verdicts, results, output } = await verdictsOf(
-    inner,
-    `planted('refuses', refuses, { ...refusal, upstream: 'trycua/cua#3761' });
+test(
+  'a driver that only answers "sent" fails, and a declared refusal is counted apart',
+  { tag: '@full' },
+  async ({ inner }) => {
+    const { verdicts, results, output } = await verdictsOf(
+      inner,
+      `planted('refuses', refuses, { ...refusal, upstream: 'trycua/cua#3761' });
     planted('says sent', saysSent);`,
-  );
-  expect(verdicts, output).toEqual({ refuses: 'pass refused', 'says sent': 'fail no_effect' });
-  expect(results[0]).toMatchObject({
-    cell_id: 'linux-tk-refuses-px-background',
-    refusal_code: 'background_unavailable',
-  });
-  expect(readFileSync(join(directoryIn(output), 'summary.md'), 'utf8')).toContain(
-    '| tk | background | 2 | 0 | 1 | 1 |',
-  );
+    );
+    expect(verdicts, output).toEqual({ refuses: 'pass refused', 'says sent': 'fail no_effect' });
+    expect(results[0]).toMatchObject({
+      cell_id: 'linux-tk-refuses-px-background',
+      refusal_code: 'background_unavailable',
+    });
+    expect(readFileSync(join(directoryIn(output), 'summary.md'), 'utf8')).toContain(
+      '| tk | background | 2 | 0 | 1 | 1 |',
+    );
 
-  const line = prelude.split('\n').findIndex((text) => text.includes('  cell({')) + 1;
-  const listed = await inner.run({}, { args: ['--list', '--grep', '3761'] });
-  expect(listed.output).toContain(`cells.spec.ts:${line}:3 › linux-tk-refuses-px-background\nTotal: 1 test`);
-});
+    const line = prelude.split('\n').findIndex((text) => text.includes('  cell({')) + 1;
+    const listed = await inner.run({}, { args: ['--list', '--grep', '3761'] });
+    expect(listed.output).toContain(`cells.spec.ts:${line}:3 › linux-tk-refuses-px-background\nTotal: 1 test`);
+  },
+);
 
 const ownApp = {
   command: '/usr/bin/python3',

@@ -48,50 +48,56 @@ for child in [label, box(field), box(turn), stack, late, box(Gtk.Button.new_with
     box(Gtk.MenuButton(label="Wrapped", popover=Gtk.Popover())), box(Gtk.CheckButton(label="Agree")),
     Gtk.ScrolledWindow(child=rows, vexpand=True)]: content.append(child)`;
 
-test('a search in a large GTK 4 window measures little, and finds what a reading of the whole tree finds', async ({
-  desktop,
-}) => {
-  const app = await launchGtk(desktop, 4, manyRows);
-  await expect(app.getByRole('button', { name: 'Edit' })).toHaveCount(200, { timeout: 30_000 });
-  const calls = mock.method(Bus.prototype, 'call');
-  const measuredFor = async (locator) => {
-    calls.mock.resetCalls();
-    const count = await locator.count();
-    return { count, sizes: calls.mock.calls.filter(({ arguments: [{ member }] }) => member === 'GetExtents').length };
-  };
-  const compare = async (counts) => {
-    const controls = app.getByRole('button').or(app.getByRole('textbox')).or(app.getByRole('checkbox'));
-    // A label is no control, so this is a reading of the whole tree.
-    const whole = await controls.or(app.getByRole('text', { name: 'none such' })).count();
-    expect(await controls.count()).toBe(whole);
-    for (const [name, count] of Object.entries(counts)) {
-      const measured = await measuredFor(app.getByRole('button', { name }));
-      expect({ name, count: measured.count }).toEqual({ name, count });
-      expect(measured.sizes).toBeLessThan(700);
-    }
-  };
-  await compare({ 'dit 199': 1, 'STRAßE Ö': 1, 'n par': 1, wrapped: 1, 'Page One': 1, 'Page Two': 0, Revealed: 0 });
-  await expect(app.getByRole('checkbox', { name: 'Agree' })).toBeVisible();
-  await expect(app.getByRole('textbox', { name: 'Surname' })).toBeVisible();
-  await app.getByRole('button', { name: 'Turn' }).click();
-  await expect(app.getByRole('button', { name: 'Added' })).toBeVisible();
-  await compare({ 'Page One': 0, 'Page Two': 1, Revealed: 1 });
-  expect(app.stdout()).toBe('turned\n');
-});
+test(
+  'a search in a large GTK 4 window measures little, and finds what a reading of the whole tree finds',
+  { tag: '@full' },
+  async ({ desktop }) => {
+    const app = await launchGtk(desktop, 4, manyRows);
+    await expect(app.getByRole('button', { name: 'Edit' })).toHaveCount(200, { timeout: 30_000 });
+    const calls = mock.method(Bus.prototype, 'call');
+    const measuredFor = async (locator) => {
+      calls.mock.resetCalls();
+      const count = await locator.count();
+      return { count, sizes: calls.mock.calls.filter(({ arguments: [{ member }] }) => member === 'GetExtents').length };
+    };
+    const compare = async (counts) => {
+      const controls = app.getByRole('button').or(app.getByRole('textbox')).or(app.getByRole('checkbox'));
+      // A label is no control, so this is a reading of the whole tree.
+      const whole = await controls.or(app.getByRole('text', { name: 'none such' })).count();
+      expect(await controls.count()).toBe(whole);
+      for (const [name, count] of Object.entries(counts)) {
+        const measured = await measuredFor(app.getByRole('button', { name }));
+        expect({ name, count: measured.count }).toEqual({ name, count });
+        expect(measured.sizes).toBeLessThan(700);
+      }
+    };
+    await compare({ 'dit 199': 1, 'STRAßE Ö': 1, 'n par': 1, wrapped: 1, 'Page One': 1, 'Page Two': 0, Revealed: 0 });
+    await expect(app.getByRole('checkbox', { name: 'Agree' })).toBeVisible();
+    await expect(app.getByRole('textbox', { name: 'Surname' })).toBeVisible();
+    await app.getByRole('button', { name: 'Turn' }).click();
+    await expect(app.getByRole('button', { name: 'Added' })).toBeVisible();
+    await compare({ 'Page One': 0, 'Page Two': 1, Revealed: 1 });
+    expect(app.stdout()).toBe('turned\n');
+  },
+);
 
-test('the tokens of earlier queries stay usable, and keep no whole tree in memory', async ({ desktop, driver }) => {
-  const app = await launchGtk(
-    desktop,
-    3,
-    `content = Gtk.FlowBox()
+test(
+  'the tokens of earlier queries stay usable, and keep no whole tree in memory',
+  { tag: '@full' },
+  async ({ desktop, driver }) => {
+    const app = await launchGtk(
+      desktop,
+      3,
+      `content = Gtk.FlowBox()
 for number in range(200):
     button = Gtk.Button(label=f"Button {number}"); button.connect("clicked", lambda it: print(it.get_label())); content.add(button)`,
-  );
-  const find = async (name) => (await driver.findElements({ pid: app.pid, role: 'button', name })).elements[0];
-  const { element_token } = await find('Button 0');
-  const nodes = queryObjects(Node);
-  for (let number = 1; number <= 20; number++) await find(`Button ${100 + number}`);
-  expect(queryObjects(Node) - nodes).toBeLessThan(400);
-  await driver.click({ element_token });
-  await expect.poll(() => app.stdout()).toBe('Button 0\n');
-});
+    );
+    const find = async (name) => (await driver.findElements({ pid: app.pid, role: 'button', name })).elements[0];
+    const { element_token } = await find('Button 0');
+    const nodes = queryObjects(Node);
+    for (let number = 1; number <= 20; number++) await find(`Button ${100 + number}`);
+    expect(queryObjects(Node) - nodes).toBeLessThan(400);
+    await driver.click({ element_token });
+    await expect.poll(() => app.stdout()).toBe('Button 0\n');
+  },
+);

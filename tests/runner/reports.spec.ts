@@ -100,11 +100,12 @@ test('no password or secret is in anything that is written, however it was typed
   expect(written).not.toMatch(/"key": ?"[zqxjv]"|Press "[zqxjv]"/);
 });
 
-test('a shared desktop lasts from beforeAll through a serial suite, and each test has its own transcript', async ({
-  inner,
-}) => {
-  const { tests } = await inner.run(
-    `test.use({ desktopSize: { width: 1100, height: 750 } });
+test(
+  'a shared desktop lasts from beforeAll through a serial suite, and each test has its own transcript',
+  { tag: '@full' },
+  async ({ inner }) => {
+    const { tests } = await inner.run(
+      `test.use({ desktopSize: { width: 1100, height: 750 } });
     test.describe.configure({ mode: 'serial' });
     let app;
     test.beforeAll(async ({ sharedDesktop }) => {
@@ -119,18 +120,19 @@ test('a shared desktop lasts from beforeAll through a serial suite, and each tes
       await expect(app.journal).toHaveState({ ok_clicks: 1, keys_down: [] });
       expect((await sharedDesktop.driver.getDesktopState()).screen).toEqual({ width: 1100, height: 750 });
     });`,
-  );
-  expect(tests.map(({ status, error }) => [status, error])).toEqual([
-    ['passed', ''],
-    ['passed', ''],
-  ]);
-  const [first, second] = tests.map(({ attachments }) =>
-    readFileSync(attachments.find(({ name }) => name === 'tool-calls.jsonl').path, 'utf8'),
-  );
-  expect(first).toContain('"click"');
-  expect(second).toContain('"get_desktop_state"');
-  expect(second).not.toContain('"click"');
-});
+    );
+    expect(tests.map(({ status, error }) => [status, error])).toEqual([
+      ['passed', ''],
+      ['passed', ''],
+    ]);
+    const [first, second] = tests.map(({ attachments }) =>
+      readFileSync(attachments.find(({ name }) => name === 'tool-calls.jsonl').path, 'utf8'),
+    );
+    expect(first).toContain('"click"');
+    expect(second).toContain('"get_desktop_state"');
+    expect(second).not.toContain('"click"');
+  },
+);
 
 test('a bad option is named, with the valid ones', { tag: '@full' }, async ({ inner }) => {
   const { output } = await inner.run(`test('any', async ({ desktop }) => {});`, {

@@ -49,7 +49,7 @@ for number in range(40):
   await expect(app.getByRole('button', { name: 'Row 39' })).toBeVisible();
 });
 
-test('a GTK 3 button is clicked 40,000 pixels down its pane', async ({ desktop }) => {
+test('a GTK 3 button is clicked 40,000 pixels down its pane', { tag: '@full' }, async ({ desktop }) => {
   const app = await launchGtk(
     desktop,
     3,
@@ -61,7 +61,7 @@ column.add(controls())`,
   await expect.poll(() => app.stdout()).toBe('went\n');
 });
 
-test('what a closed GTK 3 expander holds is hidden', async ({ desktop }) => {
+test('what a closed GTK 3 expander holds is hidden', { tag: '@full' }, async ({ desktop }) => {
   const app = await desktop.launch('gtk3-demo', { args: ['--run=font_features'] });
   const expander = app.getByRole('button', { name: 'Kerning' });
   for (const count of [0, 2, 0]) {
@@ -71,14 +71,18 @@ test('what a closed GTK 3 expander holds is hidden', async ({ desktop }) => {
   }
 });
 
-test('a key reaches a control in a GTK 4 ListBox, and the editor on the way gets none', async ({ desktop }) => {
-  const app = await launchGtk(
-    desktop,
-    4,
-    `${controls}content, editor = Gtk.Box(), Gtk.TextView(hexpand=True)
+test(
+  'a key reaches a control in a GTK 4 ListBox, and the editor on the way gets none',
+  { tag: '@full' },
+  async ({ desktop }) => {
+    const app = await launchGtk(
+      desktop,
+      4,
+      `${controls}content, editor = Gtk.Box(), Gtk.TextView(hexpand=True)
 editor.get_buffer().connect("changed", lambda _: print("edited"))
 for child in [Gtk.Switch(), editor, controls()]: rows = Gtk.ListBox(); rows.append(child); content.append(rows)`,
-  );
-  await app.getByRole('button', { name: 'Go' }).press('Space');
-  await expect.poll(() => app.stdout()).toBe('went\n');
-});
+    );
+    await app.getByRole('button', { name: 'Go' }).press('Space');
+    await expect.poll(() => app.stdout()).toBe('went\n');
+  },
+);

@@ -19,7 +19,7 @@ window.horizontalHeader().sectionClicked.connect(print)`,
       });
     }
 
-    test('what a collapsed pane of a splitter holds is hidden', async ({ desktop }) => {
+    test('what a collapsed pane of a splitter holds is hidden', { tag: '@full' }, async ({ desktop }) => {
       const app = await launchQt(
         desktop,
         version,
@@ -32,7 +32,7 @@ fold.clicked.connect(lambda: window.setSizes([0, 1]))`,
       await expect(app.getByRole('button')).toHaveText(['Fold']);
     });
 
-    test('an MDI window that was raised covers a later one', async ({ desktop }) => {
+    test('an MDI window that was raised covers a later one', { tag: '@full' }, async ({ desktop }) => {
       const app = await launchQt(
         desktop,
         version,
