@@ -61,6 +61,7 @@ export class TkNode implements AxNode {
   box: Rect | undefined;
   /** The part of it in which its children show, if not all. */
   viewport: Rect | undefined;
+  #alone: TkNode | undefined;
 
   constructor(
     readonly survey: Survey,
@@ -91,6 +92,15 @@ export class TkNode implements AxNode {
     const submenu = this.role === 'menuitem' ? this.children[0]?.bounds : undefined;
     const cover = bounds && submenu && intersect(bounds, submenu);
     return cover && cover.x > bounds.x ? { ...bounds, width: cover.x - bounds.x } : bounds;
+  }
+
+  alone(): TkNode {
+    const survey = { ...this.survey, widgets: new Map(), nodes: new Map() };
+    return (this.#alone ??= Object.assign(new TkNode(survey, this.widget, this.role, this.part), this, {
+      survey,
+      parent: this.parent?.alone(),
+      children: [],
+    }));
   }
 
   adopt(child: TkNode): TkNode {

@@ -1,9 +1,11 @@
+import { writeFileSync } from 'node:fs';
 import { mock } from 'node:test';
 import { queryObjects } from 'node:v8';
 import { expect, test } from 'deskwright';
 import { App } from '#native/atspi/app';
 import { Bus } from '#native/atspi/bus';
 import { Node } from '#native/atspi/node';
+import { TkNode } from '#native/tk/node';
 import { showPage } from '../support/page';
 import { launchGtk } from '../support/scripted-apps';
 
@@ -81,23 +83,43 @@ test(
   },
 );
 
-test(
-  'the tokens of earlier queries stay usable, and keep no whole tree in memory',
-  { tag: '@full' },
-  async ({ desktop, driver }) => {
-    const app = await launchGtk(
-      desktop,
-      3,
-      `content = Gtk.FlowBox()
+const manyButtons = {
+  'GTK 3': [
+    Node,
+    (desktop) =>
+      launchGtk(
+        desktop,
+        3,
+        `content = Gtk.Grid()
 for number in range(200):
-    button = Gtk.Button(label=f"Button {number}"); button.connect("clicked", lambda it: print(it.get_label())); content.add(button)`,
-    );
-    const find = async (name) => (await driver.findElements({ pid: app.pid, role: 'button', name })).elements[0];
-    const { element_token } = await find('Button 0');
-    const nodes = queryObjects(Node);
-    for (let number = 1; number <= 20; number++) await find(`Button ${100 + number}`);
-    expect(queryObjects(Node) - nodes).toBeLessThan(400);
-    await driver.click({ element_token });
-    await expect.poll(() => app.stdout()).toBe('Button 0\n');
-  },
-);
+    button = Gtk.Button(label=f"B{number}"); button.connect("clicked", lambda it: print(it.get_label())); content.attach(button, number % 15, number // 15, 1, 1)`,
+      ),
+  ],
+  Tk: [
+    TkNode,
+    (desktop) => {
+      const script = `fconfigure stdout -buffering line
+for {set n 0} {$n < 200} {incr n} { grid [button .b$n -text B$n -command "puts B$n"] -row [expr {$n / 15}] -column [expr {$n % 15}] }`;
+      writeFileSync(`${desktop.home}/many.tcl`, script);
+      return desktop.launch('wish', { args: [`${desktop.home}/many.tcl`] });
+    },
+  ],
+};
+
+for (const [toolkit, [nodeClass, launch]] of Object.entries(manyButtons)) {
+  test(
+    `${toolkit}: the tokens of earlier queries stay usable, and keep no whole tree in memory`,
+    { tag: '@full' },
+    async ({ desktop, driver }) => {
+      const app = await launch(desktop);
+      await expect(app.getByRole('button')).toHaveCount(200);
+      const find = async (name) => (await driver.findElements({ pid: app.pid, role: 'button', name })).elements[0];
+      const { element_token } = await find('B0');
+      const nodes = queryObjects(nodeClass);
+      for (let number = 101; number <= 120; number++) await find(`B${number}`);
+      expect(queryObjects(nodeClass) - nodes).toBeLessThan(400);
+      await driver.click({ element_token });
+      await expect.poll(() => app.stdout()).toBe('B0\n');
+    },
+  );
+}
