@@ -134,8 +134,10 @@ for (const toolkit of ['gtk3', 'qt', 'electron', 'gtk4']) {
     await person.click(app.getByRole('combobox'));
     await person.click(app.getByText('Option 3', { exact: true }));
     await person.click(inMenu('File'));
-    // A click would close GTK 4's submenu, if that has opened under the pointer.
-    await person.pointAt(inMenu('More'));
+    await person.notice(inMenu('Save As'));
+    // A click would close GTK 4's submenu, if that has opened under the pointer. Once open, a submenu lies over the
+    // edge of its item in the live picture, and not in the item's own.
+    await person.pointAt(inMenu('More'), false);
     await person.notice(inMenu('Deep item'));
     await person.click(inMenu('Deep item'));
     await person.click(inMenu('File'));
