@@ -25,6 +25,7 @@ export interface Placement {
 /** Toolkits give a huge negative position, or a size of -1, for what is not laid out. */
 const farthest = 2 ** 30;
 
+/** From the corner of a checkable group to the box before its title. */
 const groupBoxInset = 10;
 
 const stateBits = new Map(Object.entries(State));
@@ -126,6 +127,7 @@ export class Node implements AxNode {
     return this.app.traits.widgetBoxes?.test(this.nativeRole) === true && !this.faces?.includes(fullNames.Table);
   }
 
+  /** It lies around an iframe's page, and neither its states nor its extents are true. */
   get isFramePane(): boolean {
     return this.nativeRole === 'scroll pane' && Boolean(this.app.traits.falseFramePanes) && !this.parent?.isStateless;
   }

@@ -33,7 +33,6 @@ const none: [] = [];
 /** One reading of a tree, a level at a time: from the app's bulk answer where that is whole, else by pipelined calls. */
 export class Walk {
   truncated: AxTree['truncated'];
-  narrowed = false;
   /** How many nodes it has met. */
   size = 0;
   /** For the details that are loaded afterwards. */
@@ -66,6 +65,10 @@ export class Walk {
     this.#apart = progress.within(Infinity);
   }
 
+  get narrowed(): boolean {
+    return this.#ways.size + this.#prunings.size > 0;
+  }
+
   /** Call before the first question about an app's windows, which are at `frames`. */
   async open(app: App, frames: string[], mayNarrow: boolean): Promise<void> {
     const { textInLeaves, visibility } = app.traits;
@@ -80,7 +83,6 @@ export class Walk {
       await pruning.fillGaps(app, this.#bulk.get(app)!, this.#progress);
       this.#prunings.set(app, pruning);
     }
-    this.narrowed ||= ways !== undefined || this.#prunings.has(app);
   }
 
   /** `undefined` if the object is gone. */

@@ -95,8 +95,9 @@ export class TkNode implements AxNode {
   }
 
   alone(): TkNode {
+    if (this.#alone) return this.#alone;
     const survey = { ...this.survey, widgets: new Map(), nodes: new Map() };
-    return (this.#alone ??= Object.assign(new TkNode(survey, this.widget, this.role, this.part), this, {
+    return (this.#alone = Object.assign(new TkNode(survey, this.widget, this.role, this.part), this, {
       survey,
       parent: this.parent?.alone(),
       children: [],
