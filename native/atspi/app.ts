@@ -27,11 +27,13 @@ export class App {
   traits: Traits = traitsOf('', '');
   /** Objects that lately said that they were shown, newest last. Qt's popups are in no tree, and are found only so. */
   readonly lastShown: string[] = [];
+  /** The object that last said that it had the focus. Qt's widgets in the cells of a view are found only so. */
+  lastFocused: string | undefined;
   /** Windows that have said that they were created. Electron's GTK dialogs are in no tree, and are found only so. */
   readonly announcedWindows = new Set<string>();
   /** Rows of GTK 4 lists whose parts have been listed once. */
   readonly publishedRows = new Set<string>();
-  #gtk: App | undefined;
+  readonly #guises = new Map<Traits, App>();
   /** How many nodes its last whole reading had. */
   size = 0;
   /** How many items its last bulk answer had. */
@@ -132,9 +134,9 @@ export class App {
     return items[0]?.path ? items : [];
   }
 
-  /** The same connection, as it answers for the GTK 3 dialogs that an app of another toolkit opens. */
-  get asGtk(): App {
-    return (this.#gtk ??= Object.assign(new App(this.#bus, this.name), { traits: traitsOf('gtk', '3') }));
+  /** The same connection, as it answers for windows that another toolkit draws. */
+  as(traits: Traits): App {
+    return this.#guises.getOrInsertComputed(traits, () => Object.assign(new App(this.#bus, this.name), { traits }));
   }
 
   close(): void {

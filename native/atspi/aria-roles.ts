@@ -2,6 +2,7 @@ import { ancestorsOf } from '../../src/contract/accessibility';
 import { type Role, roles } from '../../src/contract/roles';
 import type { Node } from './node';
 import type { NativeRole } from './protocol';
+import { quickRole } from './quick';
 import { showsNoTabs } from './visibility';
 
 const nativeRolesOf: Partial<Record<Role, NativeRole[]>> = {
@@ -126,7 +127,8 @@ export function assignRole(node: Node): void {
   node.dependsOnContent =
     node.role === 'combobox' ||
     (node.role === 'generic' && node.nativeRole === 'push button') ||
-    node.grip !== undefined;
+    node.grip !== undefined ||
+    (Boolean(node.app.traits.quick) && node.nativeRole.startsWith('page tab'));
   // The buttons of Chromium's menu bar open its menus.
   if (node.role === 'button' && node.parent?.role === 'menubar') node.alias = 'menuitem';
   else if (node.role === 'cell' && !node.nativeName && node.states.checked !== undefined) node.alias = 'checkbox';
@@ -148,6 +150,8 @@ function roleInContext(node: Node, role: Role): Role {
     if (role === 'generic' || role === 'window') return node.surface?.kind === 'dialog' ? 'dialog' : 'window';
     return role;
   }
+  const special = app.traits.quick && quickRole(node, role);
+  if (special) return special;
   switch (role) {
     case 'window':
       // Such as a dock of Qt.

@@ -51,7 +51,9 @@ async function loadText(node: Node, progress: Progress): Promise<void> {
 /** The text of a combo box is its current choice, which each toolkit keeps in another place. */
 async function loadChoice(combo: Node, apps: Apps, progress: Progress): Promise<void> {
   const inside = flatten(combo.children).filter((node) => node.visible && node.surface === combo.surface);
-  const field = [combo, ...inside].find((node) => node.is('editable') && !node.password);
+  const field = (combo.app.traits.quick ? inside : [combo, ...inside]).find(
+    (node) => node.is('editable') && !node.password,
+  );
   if (field) {
     await loadText(field, progress);
     combo.text = field.text;
@@ -78,6 +80,8 @@ async function selectedName(combo: Node, apps: Apps, progress: Progress): Promis
 }
 
 export async function loadValue(node: Node, progress: Progress): Promise<void> {
+  // Qt Quick's scroll bars always give 0.
+  if (node.app.traits.quick && node.nativeRole === 'scroll bar') return;
   if (!(await node.has('Value', progress))) return;
   const [now, min = 0, max = 0] = await Promise.all(
     ['CurrentValue', 'MinimumValue', 'MaximumValue'].map((name) => node.get<number>(progress, 'Value', name)),

@@ -5,6 +5,7 @@ import type { App } from './app';
 import type { Apps } from './apps';
 import { Node } from './node';
 import { nullPath, type Reference } from './protocol';
+import { quickCover } from './quick-covers';
 import { isOverlay } from './visibility';
 import { interpretOffline } from './walk';
 
@@ -95,6 +96,7 @@ async function byGeometry(node: Node, at: Point, progress: Progress): Promise<No
       // Rows, cells and menu items never overlap, and there may be thousands.
       if (/^(table|tree|list|menu|popup menu)/.test(parent.nativeRole)) return [];
       const children = (await parent.call<Reference[]>(progress, 'Accessible', 'GetChildren')) ?? [];
+      if (parent.app.traits.quick) return quickCover(node, lineage[index]!, children, at, progress);
       const rivals = rivalsOf(lineage[index]!, children).filter(([bus]) => bus === parent.app.name);
       return Promise.all(rivals.map(([, path]) => coverAt(parent, path, at, progress)));
     }),

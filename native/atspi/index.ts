@@ -20,12 +20,13 @@ import { type Bus, BusError, daemon, isOutage } from './bus';
 import { loadActions, loaders } from './details';
 import { obstacleAt } from './hit-test';
 import { reread, withView } from './live';
-import type { Node } from './node';
+import { Node } from './node';
 import { PageProcesses } from './page-processes';
 import { rootPath } from './protocol';
 import { Scrolling } from './scrolling';
 import { askService, busUnavailable } from './session';
 import { TreeReader } from './tree';
+import { interpretOffline } from './walk';
 
 const modalMs = 200;
 
@@ -82,6 +83,14 @@ export class AtspiBackend implements AccessibilityBackend {
   async tree(windows: WindowInfo[], all: WindowInfo[], options: WalkOptions, progress: Progress): Promise<AxTree> {
     if (this.#bus.closed) throw busUnavailable('it has gone away');
     return this.#trees.read(windows, all, options, progress, () => silence(windows[0]));
+  }
+
+  async focusInView(view: AxNode, progress: Progress): Promise<AxNode | undefined> {
+    const { app } = view as Node;
+    const field = app.lastFocused && (await this.#ask(view, progress, Node.read(app, app.lastFocused, progress)));
+    if (!field || !field.is('focused')) return undefined;
+    interpretOffline([field]);
+    return field;
   }
 
   followInput({ pid }: WindowInfo, progress: Progress): Promise<boolean> {
@@ -259,6 +268,8 @@ export class AtspiBackend implements AccessibilityBackend {
       this.#apps.changed();
       // Its events are wanted from now on. If it cannot be asked, the first reading of its tree says why.
       if (member === 'ChildrenChanged') void this.#apps.introduceAll().catch(() => {});
+    } else if (member === 'StateChanged' && body?.[0] === 'focused' && body[1] === 1) {
+      this.#apps.named(sender!).lastFocused = path;
     } else if (member === 'StateChanged' && body?.[0] === 'showing' && body[1] === 1) {
       const { lastShown } = this.#apps.named(sender!);
       if (lastShown.includes(path!)) lastShown.splice(lastShown.indexOf(path!), 1);

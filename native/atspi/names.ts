@@ -5,6 +5,7 @@ import { normalize } from '../../src/contract/text';
 import type { Apps } from './apps';
 import { loadLabel } from './details';
 import type { Node } from './node';
+import { isButton } from './quick';
 
 const toolkitClass = /^(Gtk|Adw|Hdy|Vte|WebKit)[A-Z]\w*$/;
 /** Qt puts a menu item's shortcut after a tab, and Chromium after a space. */
@@ -16,6 +17,8 @@ const anyClass = /^([A-Z][a-z\d]+){2,}$/;
 export function assignName(node: Node): void {
   const native = normalize(node.role.startsWith('menuitem') ? node.nativeName.replace(shortcut, '') : node.nativeName);
   node.name = node.app.traits.classNames ? withoutNoise(node, native) : native;
+  // Qt Quick leaves the marks of mnemonics in.
+  if (node.app.traits.quick && isButton(node)) node.name = native.replaceAll(/&(\S)/g, '$1');
   if (!node.parent) node.name ||= normalize(node.surface?.title ?? '');
   if (node.role === 'text') node.name ||= normalize(node.text ?? '');
   if (node.name || !namedByContent.has(node.role) || (node.app.traits.web && node.role !== 'row')) return;

@@ -14,6 +14,7 @@ import {
   type Reference,
   State,
 } from './protocol';
+import { isButton } from './quick';
 
 /** Where a toolkit's coordinates are on the screen: `screen = origin + scale × coordinates`. */
 export interface Placement {
@@ -161,6 +162,27 @@ export class Node implements AxNode {
     return { x: groupBoxInset * this.scale, y: groupBoxInset * this.scale };
   }
 
+  get mayBeDisabled(): boolean {
+    return this.#alwaysEnabled && this.states.enabled && !this.states.selected;
+  }
+
+  get hasPress(): boolean | undefined {
+    if (this.app.traits.quick) return isButton(this) ? this.is('pressed') : undefined;
+    return this.role === 'tab' && this.#alwaysEnabled ? this.states.selected : undefined;
+  }
+
+  get optionsApart(): boolean {
+    return this.role === 'combobox' && Boolean(this.app.traits.quick);
+  }
+
+  get hidesFields(): boolean {
+    return Boolean(this.app.traits.hidesCellWidgets) && /^(table|tree|list)$/.test(this.nativeRole);
+  }
+
+  get flicks(): boolean {
+    return Boolean(this.app.traits.quick);
+  }
+
   get inline(): boolean {
     return /^(static|link|subscript|superscript|mark)$/.test(this.nativeRole);
   }
@@ -255,6 +277,10 @@ export class Node implements AxNode {
       : Promise.resolve(this.extents);
   }
 
+  get #alwaysEnabled(): boolean {
+    return this.app.traits.alwaysEnabled?.test(this.nativeRole) === true;
+  }
+
   #askExtents(progress: Progress): Promise<Rect | null> {
     return this.call<number[]>(progress, 'Component', 'GetExtents', 'u', CoordType[this.app.traits.coordinates]).then(
       (given) => {
@@ -279,7 +305,8 @@ export class Node implements AxNode {
     const { role } = this;
     const checkable = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role);
     const toggle = this.nativeRole === 'toggle button';
-    const on = this.is('checked') || (toggle && this.is('pressed'));
+    const checkedTab = role === 'tab' && Boolean(this.app.traits.quick) && this.is('checked');
+    const on = (this.is('checked') && !checkedTab) || (toggle && this.is('pressed'));
     // GTK 3 never calls a notebook's tab sensitive, and GTK 4 calls nothing enabled.
     // Chromium calls a read-only field neither.
     const sensitive =
@@ -292,7 +319,7 @@ export class Node implements AxNode {
       focused: current ? this.parent!.is('focused') : this.is('focused'),
       editable: this.is('editable') && !this.is('readOnly'),
       multiline: this.is('multiline'),
-      selected: current || this.is('selected'),
+      selected: current || this.is('selected') || checkedTab,
       invalid: this.is('invalidEntry'),
       required: this.is('required'),
       checked:

@@ -25,10 +25,10 @@ export class Scrolling {
   }
 
   async rangeOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
-    if (!pane.app.traits.web && !hasNoViewport(pane)) {
+    if (!pane.app.traits.web && !pane.app.traits.quick && !hasNoViewport(pane)) {
       return clips(pane) ? (await this.#barOf(pane, axis, windows, progress))?.value : undefined;
     }
-    // Its scroll bars are not in the tree, so the range is how far the content sticks out.
+    // No scroll bar in the tree tells its position, so the range is how far the content sticks out.
     const [view, parts] = hasNoViewport(pane)
       ? await Promise.all([viewportOf(pane, progress), outermostItems(pane, progress)])
       : await this.#withChildren(pane, windows, progress);
@@ -75,8 +75,8 @@ export class Scrolling {
 
   /** Gives whether anything moved. */
   async reveal(node: Node, windows: WindowInfo[], progress: Progress): Promise<boolean> {
-    // A sheet's scroll bars take a value without scrolling.
-    if (isSheet(node.parent)) return false;
+    // Their scroll bars take a value without scrolling.
+    if (isSheet(node.parent) || node.app.traits.quick) return false;
     if (node.app.traits.web) {
       // A page takes the request even where it has nothing to scroll, and never says so.
       if (await fitsItsContainers(node, progress)) return false;

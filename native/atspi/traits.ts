@@ -17,6 +17,8 @@ export interface Traits {
   parentsClip?: boolean;
   /** A view of items has no viewport or scroll bars in the tree, and an item out of view says that it is not visible. */
   itemsHideOutOfView?: boolean;
+  /** A widget in a cell of a view, and the field in which an item is edited, are in no tree. */
+  hidesCellWidgets?: boolean;
   /** These roles are boxes of real widgets, whatever their states say, unless they have the Table interface. */
   widgetBoxes?: RegExp;
   /** Only their extents tell that these are hidden: a view of items, a column, a tab, a collapsed pane, and a dock behind another's tab. */
@@ -81,9 +83,28 @@ export interface Traits {
   pageInPixels?: boolean;
   /** A window may have no extents, though what fills it has. */
   unmeasuredWindows?: boolean;
+  /** Some of its windows may be Qt Quick's, which have these traits. */
+  quickWindows?: Traits;
+  /** It is Qt Quick: see quick.ts. */
+  quick?: boolean;
+  /** These native roles say that they are enabled, whether or not they are. */
+  alwaysEnabled?: RegExp;
   /** What is in a root pane may be reported away from its place. */
   rootPanesDrift?: boolean;
 }
+
+const qt = {
+  coordinates: 'screen',
+  visibility: 'state',
+  hitTest: 'geometry',
+  parentsClip: true,
+  silentSetText: true,
+  focusActivates: true,
+  idIsPath: true,
+  countsInUtf16: true,
+  hidesModality: true,
+  acknowledgesEarly: true,
+} satisfies Traits;
 
 const table = {
   gtk3: {
@@ -111,23 +132,15 @@ const table = {
     unmarkedPasswords: true,
   },
   qt: {
-    coordinates: 'screen',
-    visibility: 'state',
-    hitTest: 'geometry',
-    parentsClip: true,
+    ...qt,
     itemsHideOutOfView: true,
+    hidesCellWidgets: true,
     hidesByExtents: true,
     unstackedSubwindows: true,
     checkableGroups: true,
     focusesCurrentTab: true,
     choiceAsName: true,
     onlyNamed: /^(menu item|popup menu|menu bar|separator|page tab)$/,
-    silentSetText: true,
-    focusActivates: true,
-    idIsPath: true,
-    countsInUtf16: true,
-    hidesModality: true,
-    acknowledgesEarly: true,
   },
   chromium: {
     coordinates: 'screen',
@@ -160,9 +173,15 @@ const table = {
   },
 } satisfies Record<string, Traits>;
 
+function qtTraits(version: string): Traits {
+  const old = /^(5|6\.[0-4])\./.test(version);
+  const quickWindows = { ...qt, quick: true, ...(old && { alwaysEnabled: /./ }) };
+  return { ...table.qt, quickWindows, ...(old && { alwaysEnabled: /^page tab$/ }) };
+}
+
 export function traitsOf(toolkit: string, version: string): Traits {
   if (/^gtk$/i.test(toolkit)) return Number.parseInt(version, 10) >= 4 ? table.gtk4 : table.gtk3;
-  if (/^qt$/i.test(toolkit)) return table.qt;
+  if (/^qt$/i.test(toolkit)) return qtTraits(version);
   if (/^chromium$/i.test(toolkit)) return table.chromium;
   if (/^gecko$/i.test(toolkit)) return table.gecko;
   return /^webkit/i.test(toolkit) ? table.webkit : table.other;

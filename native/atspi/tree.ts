@@ -6,7 +6,9 @@ import type { Apps } from './apps';
 import { isOutage } from './bus';
 import { Node } from './node';
 import { type Reference, rootPath } from './protocol';
+import { isQuickWindow } from './quick';
 import { placeFrames, placePopups } from './surfaces';
+import { traitsOf } from './traits';
 import { interpretOffline, Walk } from './walk';
 import { matchesIn } from './ways';
 
@@ -106,11 +108,7 @@ export class TreeReader {
         ([, path]) => path,
       );
       if (!app.awake && (await this.#hasWaitedEnough(app, paths, windows, progress))) await app.wake();
-      const dialogs = app.traits.gtkDialogs ? [...app.announcedWindows].filter((path) => !paths.includes(path)) : [];
-      return [
-        [app, paths],
-        [app.asGtk, dialogs],
-      ];
+      return byToolkit(app, paths, progress);
     });
     return (await Promise.all(tops)).flat().filter(([, paths]) => paths.length > 0);
   }
@@ -218,4 +216,18 @@ export class TreeReader {
     this.#pageAwaited.set(identityOf(window), there ? -Infinity : since);
     return !there;
   }
+}
+
+/** Sorts an app's windows by what draws them. */
+async function byToolkit(app: App, paths: string[], progress: Progress): Promise<[App, string[]][]> {
+  const { quickWindows, gtkDialogs } = app.traits;
+  if (quickWindows) {
+    const quick = await Promise.all(paths.map((path) => isQuickWindow(app, path, progress)));
+    return [...Map.groupBy(paths, (_, index) => (quick[index] ? app.as(quickWindows) : app))];
+  }
+  const dialogs = gtkDialogs ? [...app.announcedWindows].filter((path) => !paths.includes(path)) : [];
+  return [
+    [app, paths],
+    [app.as(traitsOf('gtk', '3')), dialogs],
+  ];
 }

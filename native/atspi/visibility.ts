@@ -4,6 +4,7 @@ import type { Progress } from '../../src/contract/progress';
 import { makesItemsOnDemand } from './items';
 import { Node } from './node';
 import { nullPath, type Reference } from './protocol';
+import { isScrolledOutOfWindow } from './quick';
 
 const [deepestInRow, mostRowsKept] = [8, 4096];
 const roomForAll = new WeakMap<Node, Promise<boolean>>();
@@ -29,6 +30,8 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
       const sizes = Promise.all([parent.loadExtents(progress), node.loadExtents(progress)]);
       measuring.push(sizes.then((both) => (node.visible = both.every(Boolean))));
     }
+    if (!node.visible && node.app.traits.quick && parent?.visible)
+      measuring.push(isScrolledOutOfWindow(node, parent, progress).then((away) => (node.visible = away)));
     if (!node.visible || showing || visibility === 'state') continue;
     const laidOut = visibility === 'size' ? node.loadExtents(progress).then(Boolean) : isScrolledAway(node, progress);
     if (laidOut === false) node.visible = false;

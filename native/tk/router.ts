@@ -7,6 +7,7 @@ export function withTk(rest: AccessibilityBackend, tkNow: () => TkBackend | unde
   return {
     probe: (progress) => rest.probe(progress),
     followInput: rest.followInput?.bind(rest),
+    focusInView: rest.focusInView?.bind(rest),
 
     async tree(windows, all, options, progress) {
       const tk = tkNow();
@@ -22,6 +23,7 @@ export function withTk(rest: AccessibilityBackend, tkNow: () => TkBackend | unde
       return {
         roots: [...a.roots, ...b.roots],
         truncated: a.truncated ?? b.truncated,
+        narrowed: a.narrowed,
         failed: a.failed ?? b.failed,
         missing: [...a.missing, ...b.missing],
         rest: a.rest,

@@ -85,6 +85,16 @@ export interface AxNode extends Partial<Details> {
   readonly password: boolean;
   /** It is empty, and its toolkit shows whether it is a password field only once it has text. */
   readonly mayBePassword?: boolean;
+  /** It says that it is enabled, and would say so if it were not. */
+  readonly mayBeDisabled?: boolean;
+  /** Where only a press can show that it is enabled and in reach: whether it has one now. */
+  readonly hasPress?: boolean | undefined;
+  /** A combo box whose open list is a dialog inside its window, with only the options near the view, and no highlight. */
+  readonly optionsApart?: boolean;
+  /** The wheel sets its content gliding, and the faster the notches come, the farther each takes it. */
+  readonly flicks?: boolean;
+  /** A view that may hold fields which are in no tree. */
+  readonly hidesFields?: boolean;
   /** It runs on in the line of its siblings, with no space of its own around it. */
   readonly inline: boolean;
   readonly states: ElementStates;
@@ -168,6 +178,8 @@ export interface AccessibilityBackend {
    * Gives whether more input may still be waiting for that part, as a page's process takes one event at a time.
    */
   followInput?(window: WindowInfo, progress: Progress): Promise<boolean>;
+  /** For a view that `hidesFields`: what has the focus in its app, in the tree or not. It knows no parent. */
+  focusInView?(view: AxNode, progress: Progress): Promise<AxNode | undefined>;
   load(nodes: readonly AxNode[], details: readonly (keyof Details)[], progress: Progress): Promise<void>;
   /** Reads an element again, with its bounds. `undefined` if it no longer exists. */
   refresh(node: AxNode, all: WindowInfo[], progress: Progress): Promise<LiveElement | undefined>;

@@ -53,3 +53,8 @@ export function translate<T extends Point>(shape: T, by: Point): T {
 export function sameRect(a: Rect | undefined, b: Rect | undefined): boolean {
   return a?.x === b?.x && a?.y === b?.y && a?.width === b?.width && a?.height === b?.height;
 }
+
+/** Those that have bounds, from the top down. */
+export function topDown<Thing extends { bounds?: Rect | undefined }>(things: readonly Thing[]): Thing[] {
+  return things.filter(({ bounds }) => bounds).sort((a, b) => a.bounds!.y - b.bounds!.y);
+}

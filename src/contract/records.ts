@@ -39,6 +39,7 @@ export const elementRecord = z.object({
   depth: z.int(),
   visible: z.boolean(),
   enabled: z.boolean(),
+  may_be_disabled: z.literal(true).optional().describe('Its toolkit calls it enabled in either case.'),
   focused: z.boolean(),
   editable: z.boolean(),
   selected: z.boolean(),

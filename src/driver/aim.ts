@@ -18,6 +18,7 @@ import { nameOf } from './elements';
 import {
   assertEnabled,
   assertNotBlocked,
+  assertPressed,
   assertSame,
   assertVisible,
   blockedBy,
@@ -44,6 +45,8 @@ export interface Spot {
   unchecked?: boolean;
   /** The last check, made in one step with the input. `disturbed` says that something has happened since the first. */
   confirm?(disturbed: boolean): Promise<void>;
+  /** Refuses unless the element says that the button went down on it. */
+  confirmPress?: (() => Promise<void>) | undefined;
 }
 
 export interface PointSpot extends Spot {
@@ -181,10 +184,11 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
 
   let [live, point, obstacle] = await lookAt(await readLive(call, target));
   const middleInView = live.inView && live.node.bounds && contains(live.inView, center(live.node.bounds));
+  const underBar = Boolean(live.node.flicks) && /bar$|^tablist$/.test(obstacle?.role ?? '');
   if (
     (!point || obstacle || !middleInView) &&
     ((await call.accessibility.scrollIntoView(live.node, live.scene.windows, call.progress)) ||
-      (!obstacle && (await asPreparation(call, () => reveal(call, target, live, aiming)))))
+      ((!obstacle || underBar) && (await asPreparation(call, () => reveal(call, target, live, aiming, underBar)))))
   )
     [live, point, obstacle] = await lookAt(await readAgain(live));
   // A page reports late where its elements have gone. What was hit may only have taken this one's old place.
@@ -212,7 +216,9 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
       disturbed || doubtMs > 0 || call.backend.changes.count !== seen ? await obstacleAt(now, at, progress) : undefined;
     if (late) throw obscured(node, late);
   };
-  return { target: { ...target, scene }, surface, point, node, confirm };
+  const provesPress = !force && !aiming.position && node.hasPress !== undefined;
+  const confirmPress = provesPress ? (): Promise<void> => assertPressed(call, target.window, node) : undefined;
+  return { target: { ...target, scene }, surface, point, node, confirm, confirmPress };
 }
 
 /** Brings an element into view with the wheel. Gives whether anything moved. */
@@ -221,9 +227,10 @@ export function reveal(
   target: ElementTarget,
   live: Live,
   { position, delivery_mode }: Aiming,
+  clearOfEdges = false,
 ): Promise<boolean> {
   if (live.node.role === 'cell' && !live.node.bounds) return revealCell(call, target, live.node, delivery_mode);
-  return revealByInput(call, target, live, { position, delivery_mode, aim: aimAtElement });
+  return revealByInput(call, target, live, { position, clearOfEdges, delivery_mode, aim: aimAtElement });
 }
 
 /** A sheet gives no place for a cell out of view. It follows its cursor, once that has been moved by keys. */

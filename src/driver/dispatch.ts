@@ -110,10 +110,11 @@ async function deliver(
     driver.gestures++;
     const targets = spots.flatMap(({ target }) => scene.find(target?.window.id) ?? []);
     const gesture = await backend.input.begin({ delivery, targets, covers: [...new Set(covers)] }, call.progress);
-    const hands = new Hands(call, gesture, delivery, window, async () => {
+    const checkWindows = async (): Promise<void> => {
       const now = await driver.scene();
       if (now !== scene) await coversIn(now);
-    });
+    };
+    const hands = new Hands(call, gesture, delivery, window, checkWindows, spots[0]!.confirmPress);
     undo.add(() => noteInput(call, scene, spots, hands));
     undo.add(() => gesture.finish());
     undo.add(() => gesture.flush());

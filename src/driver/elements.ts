@@ -24,6 +24,7 @@ export function recordOf(node: AxNode, token: string, windowId: number | undefin
   if (checked !== undefined) record.checked = checked;
   if (pressed) record.pressed = pressed;
   if (expanded !== undefined) record.expanded = expanded;
+  if (node.mayBeDisabled) record.may_be_disabled = true;
   if (node.password) record.password = true;
   if (node.unlisted) record.unlisted = true;
   return record;

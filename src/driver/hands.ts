@@ -2,6 +2,7 @@ import type { Button, Delivery, Direction, Gesture, WindowInfo } from '../contra
 import type { Point } from '../contract/geometry';
 import { isCharacter } from '../contract/keys';
 import { Refusal } from '../contract/refusal';
+import type { Spot } from './aim';
 import type { Call } from './call';
 import { titleOf } from './scene';
 
@@ -37,6 +38,7 @@ export class Hands {
     window: WindowInfo | undefined,
     /** Refuses if a window has come into the way since the last check. */
     readonly checkWindows: () => Promise<void>,
+    readonly confirmPress: Spot['confirmPress'],
   ) {
     this.#call = call;
     this.#gesture = gesture;
@@ -70,6 +72,7 @@ export class Hands {
     for (let index = 0; index < count; index++) {
       if (index > 0) await this.wait(betweenClicksMs);
       this.button(button, true);
+      if (this.confirmPress && this.#presses === 1 && button === 'left') await this.#keepPressIfTaken(at);
       if (holdMs > 0) await this.wait(holdMs);
       this.button(button, false);
     }
@@ -150,6 +153,18 @@ export class Hands {
     this.#unpin();
     for (const button of this.#buttons) this.button(button, false);
     this.keysUp([...this.#keys]);
+  }
+
+  /** Whatever else has taken the press is not clicked, if the button comes up far from it. */
+  async #keepPressIfTaken({ x, y }: Point): Promise<void> {
+    await this.wait();
+    try {
+      await this.confirmPress!();
+    } catch (error) {
+      const { width, height } = this.#call.backend.windows.screen;
+      this.move({ x: x < width / 2 ? width - 1 : 0, y: y < height / 2 ? height - 1 : 0 });
+      throw error;
+    }
   }
 
   async #typeOne(key: string, delayMs: number): Promise<string> {

@@ -1,8 +1,10 @@
 import { type AxNode, flatten } from '../contract/accessibility';
+import { intersect, topDown } from '../contract/geometry';
 import type { Progress } from '../contract/progress';
 import { aimAtElement } from './aim';
 import type { Call, DeliveryMode } from './call';
 import { sendInput } from './dispatch';
+import { longestFlick } from './panes';
 import type { Found } from './search';
 import { persist } from './steps';
 import type { ElementTarget } from './targets';
@@ -24,6 +26,14 @@ export function itemsIn(pane: AxNode): AxNode[] {
   return flatten(pane.children).filter(
     (node) => node.name !== '' && node.children.length === 0 && !isHeader(node) && !isHeader(node.parent!),
   );
+}
+
+/** The same. A list that flicks has its rows in the order in which it made them, and keeps the current one wherever it is. */
+async function itemsNearView(call: Call, pane: AxNode): Promise<AxNode[]> {
+  const items = itemsIn(pane);
+  if (!pane.flicks) return items;
+  await call.accessibility.load([pane, ...items], ['bounds'], call.progress);
+  return topDown(items).filter(({ bounds }) => intersect(bounds!, pane.bounds ?? bounds!));
 }
 
 /** What a pane shows, and whether the selector matches anything then. */
@@ -68,6 +78,10 @@ export class ListHunt {
     return false;
   }
 
+  get #longestStride(): number {
+    return this.pane.node.flicks ? longestFlick : mostNotches;
+  }
+
   /** Most long lists are in order, so the rows in view say which way the wanted one lies. */
   async #bisect(wanted: string, done: () => boolean): Promise<boolean> {
     const shape = (text: string): string => text.replace(/\d+/g, '0').toLowerCase();
@@ -80,8 +94,8 @@ export class ListHunt {
       const direction = way();
       const moved = await this.#turn(direction * stride, stride > 8 ? jumpMs : moveMs);
       if (!moved) break;
-      growing &&= way() === direction && stride < mostNotches;
-      stride = growing ? stride * 2 : stride >> 1;
+      growing &&= way() === direction;
+      stride = growing ? Math.min(stride * 2, this.#longestStride) : stride >> 1;
       // A busy page reports a jump late, and the halving then closes in on a wrong place.
       if (stride < 1 && this.#liesBeyond(wanted) && starts++ < mostStarts) [stride, growing] = [8, true];
     }
@@ -97,7 +111,7 @@ export class ListHunt {
 
   async #pageThrough(done: () => boolean): Promise<boolean> {
     for (let stride = 64; !done() && !this.deadline.expired && (await this.#turn(-stride));)
-      stride = Math.min(stride * 4, mostNotches);
+      stride = Math.min(stride * 4, this.#longestStride);
     // The stride grows while two views in a row still share rows, and is taken back as soon as they share none.
     for (let stride = 2; !done() && !this.deadline.expired;) {
       const before = landmarksOf(this.#view);
@@ -160,7 +174,7 @@ export class ListHunt {
   async #read(): Promise<View> {
     const { reading, nodes, query } = await this.look();
     const pane = flatten(reading.roots).find(({ ref }) => ref === this.pane.node.ref);
-    const items = pane ? itemsIn(pane) : [];
+    const items = pane ? await itemsNearView(this.call, pane) : [];
     const bars = flatten(
       [pane, pane?.parent].flatMap((each) => each?.children.filter(({ role }) => role === 'scrollbar') ?? []),
     );

@@ -16,6 +16,15 @@ const mostRounds = 8;
 /** How far a scroll bar may be from its pane, and how far into the bar its arrow is. */
 const [barGap, arrowInset] = [24, 6];
 
+/** In a pane that flicks, a notch of a burst goes this far at most, and a longer burst goes no farther. */
+const flickPixels = 300;
+export const longestFlick = 8;
+/** How far a lone notch goes there. */
+const notchPixels = 72;
+/** A glide shows within this time, and has ended if nothing moves for as long. */
+const glideStepMs = 80;
+const mostFlicks = 100;
+
 export function takesWheel({ role }: AxNode): boolean {
   return /^(slider|spinbutton|combobox|scrollbar)$/.test(role);
 }
@@ -53,6 +62,8 @@ function pointsOf({ x, y, width, height }: Rect): Point[] {
 interface Revealing {
   /** The point to bring into view, from the element's corner. Without it, any fair part of the element will do. */
   position?: Point | undefined;
+  /** It is to come into the middle half of the pane, since bars may lie over the rest. */
+  clearOfEdges?: boolean;
   delivery_mode?: DeliveryMode | undefined;
   aim: (call: Call, target: ElementTarget, aiming: Aiming) => Promise<PointSpot>;
 }
@@ -63,13 +74,14 @@ export async function revealByInput(call: Call, target: ElementTarget, live: Liv
   if (!node.bounds || call.client.held.buttons.size > 0) return false;
   const panes = ancestorsOf(node).filter(({ surface }) => surface?.id === node.surface?.id);
   const { bounds: own } = node;
-  if (sameRect(live.inView, own) && panes.every(({ bounds = own }) => sameRect(intersect(bounds, own), own)))
-    return false;
+  const whole = sameRect(live.inView, own) && panes.every(({ bounds = own }) => sameRect(intersect(bounds, own), own));
+  if (whole && !how.clearOfEdges) return false;
   let moved = false;
   for (const pane of panes) {
     for (const axis of ['y', 'x'] as const) {
       const range = await call.accessibility.scrollRange(pane, axis, scene.windows, call.progress);
-      if (range && range.max > range.min) moved = (await revealIn(call, { ...target, node }, pane, axis, how)) || moved;
+      if (range && range.max > range.min && !(moved && pane.flicks))
+        moved = (await revealIn(call, { ...target, node }, pane, axis, how)) || moved;
     }
   }
   return moved;
@@ -97,7 +109,13 @@ async function nudgesOf(call: Call, target: ElementTarget, pane: AxNode, axis: A
         hands.move(point);
         for (let notch = 0; notch < times; notch++) hands.wheel(direction);
       });
-  const nudges = [wheelOver(pane, await wheelPlaceIn(call, pane, axis))];
+  const place = await wheelPlaceIn(call, pane, axis);
+  if (pane.flicks) {
+    // What really scrolls is not in the tree, and may be one of several in the pane.
+    const lane = (area: Rect): Rect => ({ ...target.node.bounds!, [axis]: area[axis], [size]: area[size] });
+    return [wheelOver(pane, (area) => place(intersect(area, lane(area)) ?? area))];
+  }
+  const nudges = [wheelOver(pane, place)];
 
   const bar = await barOf(call, pane, axis);
   if (bar?.bounds) {
@@ -123,11 +141,16 @@ async function nudgesOf(call: Call, target: ElementTarget, pane: AxNode, axis: A
 }
 
 async function revealIn(call: Call, target: ElementTarget, pane: AxNode, axis: Axis, how: Revealing): Promise<boolean> {
-  const measure = (): Promise<number> => distanceToView(call, target.node, pane, axis, how.position);
+  const measure = (): Promise<number> => distanceToView(call, target.node, pane, axis, how);
   let distance = await measure();
   if (distance === 0) return false;
+  const nudges = await nudgesOf(call, target, pane, axis, how);
+  if (pane.flicks)
+    return flickTo(call, nudges[0]!, axis, () =>
+      distanceToView(call, target.node, pane, axis, { ...how, clearOfEdges: true }),
+    );
   let moved = false;
-  for (const nudge of await nudgesOf(call, target, pane, axis, how)) {
+  for (const nudge of nudges) {
     // The first nudge shows how far one goes.
     for (let round = 0, stride = Infinity; distance !== 0 && round < mostRounds; round++) {
       const times = Math.max(1, Math.floor(Math.abs(distance) / stride));
@@ -145,13 +168,29 @@ async function revealIn(call: Call, target: ElementTarget, pane: AxNode, axis: A
   return moved;
 }
 
+/** Flicks short of the goal, and lets each glide end, until `measure` gives 0 or the pane is at its end. */
+async function flickTo(call: Call, nudge: Nudge, axis: Axis, measure: () => Promise<number>): Promise<boolean> {
+  const start = await measure();
+  let distance = start;
+  for (let round = 0, before = NaN; distance !== 0 && distance !== before && round < mostFlicks; round++) {
+    before = distance;
+    const times = Math.floor(Math.abs(distance) / flickPixels);
+    await nudge(directions[axis][distance < 0 ? 0 : 1], Math.min(Math.max(1, times), longestFlick));
+    for (let last = NaN; distance !== last;) {
+      await call.progress.pause(glideStepMs);
+      [last, distance] = [distance, await measure()];
+    }
+  }
+  return distance !== start;
+}
+
 /** How far the pane must scroll for the element's middle to be at its own; 0 if the element shows well enough. */
 async function distanceToView(
   call: Call,
   node: AxNode,
   pane: AxNode,
   axis: Axis,
-  position: Point | undefined,
+  { position, clearOfEdges }: Revealing,
 ): Promise<number> {
   const fresh = (await reread(call, node))?.node;
   const chain = fresh ? ancestorsOf(fresh) : [];
@@ -164,7 +203,11 @@ async function distanceToView(
   const goal = position ? { ...translate(position, fresh.bounds), width: 1, height: 1 } : fresh.bounds;
   const size = sizeOn[axis];
   const shown = Math.min(goal[axis] + goal[size], view[axis] + view[size]) - Math.max(goal[axis], view[axis]);
-  return shown >= Math.min(goal[size], view[size]) / 2 ? 0 : center(goal)[axis] - center(view)[axis];
+  const distance = center(goal)[axis] - center(view)[axis];
+  const enough = clearOfEdges
+    ? Math.abs(distance) <= Math.max(view[size] / 4, notchPixels / 2)
+    : shown >= Math.min(goal[size], view[size]) / 2;
+  return enough ? 0 : distance;
 }
 
 /** The scroll bar that runs along a side of the pane. */

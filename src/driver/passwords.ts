@@ -15,14 +15,17 @@ export type Exposure = 'password' | 'near' | 'none';
 /** The field of each call's window that was last seen to have the focus. */
 const focusedFields = new WeakMap<Call, AxNode | undefined>();
 
-export async function exposureOf(call: Call, window: WindowInfo | undefined): Promise<Exposure> {
+/** With `movesOn`, for keys that go on after a Tab or Enter. */
+export async function exposureOf(call: Call, window: WindowInfo | undefined, movesOn = false): Promise<Exposure> {
   const nodes = await nodesOf(call, window, ['textbox']);
   focusedFields.set(
     call,
-    nodes.find(({ states }) => states.focused && states.editable),
+    nodes.find(({ states, parent }) => states.focused && states.editable && parent),
   );
   if (nodes.some(({ password, states }) => password && states.focused)) return 'password';
-  return nodes.some(({ password, mayBePassword }) => password || mayBePassword) ? 'near' : 'none';
+  return nodes.some(({ password, mayBePassword, hidesFields }) => password || mayBePassword || (movesOn && hidesFields))
+    ? 'near'
+    : 'none';
 }
 
 /** The same for keys that are aimed at a field. */
@@ -37,7 +40,7 @@ export async function wentIntoPassword(call: Call, window: WindowInfo, text: str
     if (suspects.some(({ password }) => password)) return true;
     await call.accessibility.load(suspects, ['text'], call.progress);
     const holder = suspects.find((node) => node.text?.includes(text));
-    focusedFields.set(call, holder);
+    focusedFields.set(call, holder?.parent && holder);
     return holder ? false : undefined;
   };
   let focusUnknown = false;
@@ -68,5 +71,8 @@ async function nodesOf(call: Call, window: WindowInfo | undefined, roles?: Role[
   const open = scene.find(window.id);
   const options = { ...wholeTree, items: false, sought: roles && { roles } };
   const reading = open && call.accessibility.tree([open], scene.windows, options, progress);
-  return flatten((await reading?.catch(tolerate('accessibility_unavailable')))?.roots ?? []);
+  const nodes = flatten((await reading?.catch(tolerate('accessibility_unavailable')))?.roots ?? []);
+  const view = nodes.find(({ hidesFields }) => hidesFields);
+  const focused = view && (await call.accessibility.focusInView?.(view, progress));
+  return focused && !nodes.some(({ ref }) => ref === focused.ref) ? [...nodes, focused] : nodes;
 }

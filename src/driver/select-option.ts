@@ -1,4 +1,4 @@
-import { type AxNode, flatten } from '../contract/accessibility';
+import type { AxNode } from '../contract/accessibility';
 import { center, type Point, type Rect } from '../contract/geometry';
 import { isRefusal, Refusal } from '../contract/refusal';
 import { normalize, shorten } from '../contract/text';
@@ -10,9 +10,9 @@ import { nameOf } from './elements';
 import { fieldOf } from './focus';
 import { type Live, reread } from './live-element';
 import { prefersAccessibility } from './no-pointer';
+import { type OptionList, optionListOf, optionsOf } from './option-lists';
 import { textNow } from './set-text';
 import type { ElementTarget } from './targets';
-import { readTree, wholeTree } from './trees';
 
 const answerMs = 3000;
 
@@ -34,14 +34,6 @@ export async function selectOption(call: Call, target: ElementTarget, { node }: 
   return node.role === 'combobox'
     ? chooseInCombo(call, target, node, choice)
     : chooseInList(call, target, node, choice);
-}
-
-async function optionsOf(call: Call, control: AxNode): Promise<AxNode[]> {
-  const { windows } = await call.driver.scene();
-  const whole = await call.accessibility.subtree(control, windows, call.progress, { hidden: true, items: true });
-  return flatten(whole?.children ?? []).filter(
-    ({ role, alias }) => role === 'option' || role === 'listitem' || alias === 'option',
-  );
 }
 
 function pick(control: AxNode, options: AxNode[], { label, index }: Choice): AxNode {
@@ -119,11 +111,8 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
   // Some toolkits make their options only when the popup opens.
   if (closed.length > 0) pick(combo, closed, choice);
 
-  const hasPopup = async (): Promise<boolean> => {
-    const scene = await call.driver.scene();
-    return scene.of(target.app).some(({ kind }) => kind === 'popup');
-  };
   const press = (...chords: Chords): Promise<void> => pressAll(call, target, chords, delivery_mode);
+  const list = optionListOf(call, target, combo, delivery_mode);
   const spot = await aimAtElement(
     call,
     { ...target, node: combo },
@@ -133,7 +122,7 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
   let option: AxNode;
   try {
     const options = await call.readBack(answerMs, async () => {
-      const shown = (await hasPopup()) ? await optionsOf(call, combo) : [];
+      const shown = (await list.isOpen()) ? await list.options() : [];
       return shown.length > 0 ? shown : undefined;
     });
     if (!options)
@@ -142,12 +131,12 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
         `The ${nameOf(combo)} listed no options when it was clicked. Click it, and choose by keys or with getByScreenText().`,
       );
     option = pick(combo, options, choice);
-    await highlight(call, target, combo, options, option, press);
+    await highlight(call, list, combo, options, option, press);
   } catch (error) {
-    if (!isRefusal(error) || !(await hasPopup())) throw error;
+    if (!isRefusal(error) || !(await list.isOpen())) throw error;
     await press(['Escape']);
     // With its popup closed again, the combo box is as it was, and no choice has been sent.
-    const undone = await call.readBack(answerMs, async () => !(await hasPopup()) || undefined);
+    const undone = await call.readBack(answerMs, async () => !(await list.isOpen()) || undefined);
     if (undone && isRefusal(error, 'option_not_found', 'ambiguous_option', 'element_disabled', 'unsupported'))
       call.outcome.sent = false;
     throw new Refusal(error.code, error.message, { ...error.details, final: true });
@@ -158,7 +147,7 @@ async function chooseInCombo(call: Call, target: ElementTarget, combo: AxNode, c
   const chosen = await call.readBack(answerMs, async () => {
     shown = (await textNow(call, combo))?.text;
     // Choosing may close the very window that held the combo box.
-    return (!(await hasPopup()) && (shown === undefined || normalize(shown) === option.name)) || undefined;
+    return (!(await list.isOpen()) && (shown === undefined || normalize(shown) === option.name)) || undefined;
   });
   if (!chosen)
     throw new Refusal(
@@ -175,7 +164,7 @@ function arrowOf(area: Rect): Point {
 
 async function highlight(
   call: Call,
-  { app }: ElementTarget,
+  list: OptionList,
   combo: AxNode,
   options: AxNode[],
   option: AxNode,
@@ -183,20 +172,7 @@ async function highlight(
 ): Promise<void> {
   const stops = options.filter(({ states }) => states.enabled);
   await press(combo.handling?.firstOption ?? ['Home'], ...repeated(['ArrowDown'], stops.indexOf(option)));
-  const isIt = (node: AxNode | undefined): boolean =>
-    node?.name === option.name && (node.states.selected || node.states.focused);
-  const there = await call.readBack(answerMs, async () => {
-    if (isIt((await reread(call, option))?.node)) return true;
-    // WebKit shows a page's options in a native popup with a tree of its own.
-    const { roots } = await readTree(
-      call,
-      app,
-      (scene) => scene.of(app).filter(({ kind }) => kind === 'popup'),
-      wholeTree,
-    );
-    return flatten(roots).some(isIt) || undefined;
-  });
-  if (!there)
+  if (!(await call.readBack(answerMs, async () => (await list.isAt(option)) || undefined)))
     throw new Refusal(
       'value_mismatch',
       `The popup of the ${nameOf(combo)} did not move to ${JSON.stringify(option.name)}, so nothing was chosen.`,

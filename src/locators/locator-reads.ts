@@ -13,7 +13,7 @@ import {
 } from './options';
 import { savePicture } from './screenshots';
 import type { Read, Search } from './search';
-import { assertAnswers, attributeOf, isChecked, isEditable, textOf, valueOf } from './values';
+import { assertAnswers, attributeOf, isChecked, isEditable, isEnabled, textOf, valueOf } from './values';
 import type { Wait } from './wait';
 
 /** A read that does not wait for its element still needs a tree that it can trust, and waits this long for one. */
@@ -99,12 +99,12 @@ export abstract class LocatorReads<Found> extends Finder<Found> {
 
   /** Whether it takes input. */
   isEnabled(options?: TimeoutOptions): Promise<boolean> {
-    return this.#read('isEnabled', options, [], ({ enabled }) => enabled);
+    return this.#read('isEnabled', options, [], isEnabled);
   }
 
   /** The opposite of `isEnabled`. */
   isDisabled(options?: TimeoutOptions): Promise<boolean> {
-    return this.#read('isDisabled', options, [], ({ enabled }) => !enabled);
+    return this.#read('isDisabled', options, [], (element) => !isEnabled(element));
   }
 
   /** Whether its text can be changed. */

@@ -42,6 +42,13 @@ export function isChecked(element: ElementRecord): boolean {
   return element.checked === true;
 }
 
+export function isEnabled(element: ElementRecord): boolean {
+  if (!element.may_be_disabled) return element.enabled;
+  throw new Fatal(
+    `The toolkit of the ${describeElement(element)} does not say whether it is disabled. Check the app's reaction to a click instead.`,
+  );
+}
+
 export function isEditable({ editable, enabled }: ElementRecord): boolean {
   return editable && enabled;
 }

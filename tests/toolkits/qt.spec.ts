@@ -67,6 +67,22 @@ window.setCentralWidget(tabs); window.statusBar().addPermanentWidget(QLabel("UTF
       expect(app.stdout()).toBe('False\n');
     });
 
+    test('a disabled tab is not said to be clicked, or enabled', { tag: '@full' }, async ({ desktop }) => {
+      const app = await launchQt(
+        desktop,
+        version,
+        `window = QTabWidget(); window.resize(300, 100)
+for name in "One", "Two", "Off": window.addTab(QLabel(), name)
+window.setTabEnabled(2, False); window.currentChanged.connect(print)`,
+      );
+      const off = app.getByRole('tab', { name: 'Off' });
+      await expect(off.click()).rejects.toThrow('did not take the press');
+      await expect(off.isEnabled()).rejects.toThrow('does not say whether it is disabled');
+      await app.getByRole('tab', { name: 'Two' }).click();
+      await expect(app.getByRole('tab', { name: 'Two' })).toBeEnabled();
+      expect(app.stdout()).toBe('1\n');
+    });
+
     test('checks an item of a list, a table and a tree', async ({ desktop }) => {
       const app = await launchQt(
         desktop,

@@ -68,8 +68,8 @@ async function payOwedFocus(call: Call, target: WindowTarget, { delivery_mode }:
   target.app.owedFocus = undefined;
 }
 
-function exposureAt(call: Call, { reader, node }: KeyTarget): Promise<Exposure> | Exposure {
-  return node?.password || node?.parent ? exposureIn(call, node) : exposureOf(call, reader);
+function exposureAt(call: Call, { reader, node }: KeyTarget, movesOn = false): Promise<Exposure> | Exposure {
+  return node?.password || node?.parent ? exposureIn(call, node) : exposureOf(call, reader, movesOn);
 }
 
 async function sendChord(
@@ -118,10 +118,10 @@ export const keyboardTools = {
       const runs = args.text.split(/[\t\r\n]+/).filter(Boolean);
       const keys = keysOfText(args.text);
       const target = await aimKeys(call, args, () => secrets.add(runs[0] ?? ''));
-      const first = await exposureAt(call, target);
       const movesOn = /[\t\r\n][^\t\r\n]/.test(args.text);
+      const first = await exposureAt(call, target, movesOn);
       const inEditor = target.node?.states.multiline && !args.text.includes('\t');
-      const later = !movesOn || inEditor ? 'none' : target.node ? await exposureOf(call, target.reader) : first;
+      const later = !movesOn || inEditor ? 'none' : target.node ? await exposureOf(call, target.reader, true) : first;
       let secret = first === 'password';
       if (secret) secrets.add(runs[0] ?? '');
 

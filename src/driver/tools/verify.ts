@@ -55,6 +55,7 @@ async function checkElement(
   if ([enabled, selected, checked, value_equals].every((part) => part === undefined)) return { status: 'satisfied' };
   const [node] = nodes as [AxNode];
   if (nodes.length > 1) return unknown(`${nodes.length} elements match`);
+  if (enabled !== undefined && node.mayBeDisabled) return unknown('its toolkit does not say whether it is disabled');
   if (value_equals !== undefined && node.password) return unknown('a password field is never read');
   await Promise.all([found.query.loadText([node]), call.accessibility.load([node], ['value'], call.progress)]);
   const text = found.query.content.of(node);

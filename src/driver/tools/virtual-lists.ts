@@ -39,7 +39,9 @@ async function reachesBeyond(call: Call, pane: AxNode, windows: WindowInfo[]): P
   await call.accessibility.load([pane, ...ends], ['bounds'], call.progress);
   const reach = union(ends.flatMap(({ bounds }) => bounds ?? []))?.height ?? Infinity;
   // A page may leave out of its tree the spacer that gives a list its length. Rows that just overfill the view are the sign.
-  const overfills = pane.children.some(({ role }) => rowRoles.test(role)) && reach < 3 * (pane.bounds?.height ?? 0);
+  const overfills =
+    pane.children.some(({ role }) => rowRoles.test(role)) &&
+    (pane.flicks === true || reach < 3 * (pane.bounds?.height ?? 0));
   return range.max - range.min > reach || overfills;
 }
 

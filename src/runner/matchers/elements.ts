@@ -7,7 +7,7 @@ import { App } from '../../locators/app';
 import type { Locator } from '../../locators/locator';
 import { textArgument, timeoutOptions } from '../../locators/options';
 import type { Read } from '../../locators/search';
-import { assertAnswers, attributeOf, isChecked, isEditable, textOf, valueOf } from '../../locators/values';
+import { assertAnswers, attributeOf, isChecked, isEditable, isEnabled, textOf, valueOf } from '../../locators/values';
 import type { Wait } from '../../locators/wait';
 import { Window } from '../../locators/window';
 import { type Look, Plain, retry } from './retry';
@@ -180,8 +180,8 @@ function matchesExactly(actual: string | null, expected: Text, ignoreCase?: bool
 export const elementMatchers = {
   toBeVisible: visibility('toBeVisible', true),
   toBeHidden: visibility('toBeHidden', false),
-  toBeEnabled: flag('toBeEnabled', true, ['enabled', 'disabled'], ({ enabled }) => enabled),
-  toBeDisabled: flag('toBeDisabled', false, ['enabled', 'disabled'], ({ enabled }) => enabled),
+  toBeEnabled: flag('toBeEnabled', true, ['enabled', 'disabled'], isEnabled),
+  toBeDisabled: flag('toBeDisabled', false, ['enabled', 'disabled'], isEnabled),
   toBeChecked: flag('toBeChecked', true, ['checked', 'unchecked'], isChecked),
   toBeFocused: flag('toBeFocused', true, ['focused', 'inactive'], ({ focused }) => focused),
   toBeEditable: flag('toBeEditable', true, ['editable', 'readOnly'], isEditable),

@@ -1,6 +1,6 @@
 import { expect } from 'deskwright';
 import { test } from '../support/direct';
-import { launchGtk } from '../support/scripted-apps';
+import { launchGtk, launchQt } from '../support/scripted-apps';
 
 /** Gives the function that tells what evidence would be handed of the calls so far. */
 function record({ context }) {
@@ -61,4 +61,28 @@ content.append(user); content.append(field)`,
     expect(recorded()).toContain('"value":"***"');
     expect(recorded()).toContain('"text":"ada"');
   });
+}
+
+for (const version of [5, 6]) {
+  test(
+    `a password that is typed into a cell of a Qt ${version} table is not put on record`,
+    { tag: '@full' },
+    async ({ desktop, rig }) => {
+      const app = await launchQt(
+        desktop,
+        version,
+        `window, user, field = QTableWidget(1, 2), QLineEdit(), QLineEdit(); field.setEchoMode(QLineEdit.EchoMode.Password)
+window.setCellWidget(0, 0, user); window.setCellWidget(0, 1, field); window.resize(300, 100)
+field.returnPressed.connect(lambda: (print(user.text(), field.text()), field.clear()))`,
+      );
+      await app.getByRole('cell').first().click();
+      const recorded = record(rig);
+      await app.keyboard.type('ada');
+      await app.keyboard.type('m\thunter2\n');
+      await app.keyboard.type('swordfish\n');
+      await expect.poll(() => app.stdout()).toBe('adam hunter2\nadam swordfish\n');
+      expect(recorded()).toContain('"text":"ada"');
+      expect(recorded()).not.toMatch(/hunter2|swordfish/);
+    },
+  );
 }
