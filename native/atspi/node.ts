@@ -9,10 +9,11 @@ import {
   CoordType,
   type Face,
   fullNames,
+  hasState,
   type NativeRole,
   nativeRoles,
   type Reference,
-  State,
+  type State,
 } from './protocol';
 import { isButton } from './quick';
 
@@ -28,8 +29,6 @@ const farthest = 2 ** 30;
 
 /** From the corner of a checkable group to the box before its title. */
 const groupBoxInset = 10;
-
-const stateBits = new Map(Object.entries(State));
 
 export class Node implements AxNode {
   readonly ref: string;
@@ -85,12 +84,14 @@ export class Node implements AxNode {
     return node;
   }
 
-  /** `undefined` if the object is gone. */
-  static async read(app: App, path: string, progress: Progress): Promise<Node | undefined> {
+  /** `undefined` if the object is gone. With `ifVisible`, also if it says that it is not, and then nothing more is asked. */
+  static async read(app: App, path: string, progress: Progress, ifVisible = false): Promise<Node | undefined> {
+    const asked = app.ask<number[]>(progress, path, 'Accessible', 'GetState');
+    if (ifVisible && !hasState((await asked) ?? [], 'visible')) return undefined;
     const [role, name, states] = await Promise.all([
       app.ask<number>(progress, path, 'Accessible', 'GetRole'),
       app.get<string>(progress, path, 'Accessible', 'Name'),
-      app.ask<number[]>(progress, path, 'Accessible', 'GetState'),
+      asked,
     ]);
     if (role === undefined || !states) return undefined;
     const node = new Node(app, path, nativeRoles[role] ?? 'unknown', name ?? '', states);
@@ -114,8 +115,7 @@ export class Node implements AxNode {
   }
 
   is(state: keyof typeof State): boolean {
-    const bit = stateBits.get(state)!;
-    return ((this.nativeStates[bit >> 5] ?? 0) & (1 << (bit & 31))) !== 0;
+    return hasState(this.nativeStates, state);
   }
 
   /** True of the joints where a window embeds what another process draws. They give their one child only by index. */

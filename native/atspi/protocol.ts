@@ -60,6 +60,13 @@ export const State = {
   readOnly: 43,
 } as const;
 
+const stateBits = new Map(Object.entries(State));
+
+export function hasState(words: number[], state: keyof typeof State): boolean {
+  const bit = stateBits.get(state)!;
+  return ((words[bit >> 5] ?? 0) & (1 << (bit & 31))) !== 0;
+}
+
 export const CoordType = { screen: 0, window: 1 } as const;
 export const labelledBy = 2;
 

@@ -19,6 +19,8 @@ export interface Traits {
   itemsHideOutOfView?: boolean;
   /** A widget in a cell of a view, and the field in which an item is edited, are in no tree. */
   hidesCellWidgets?: boolean;
+  /** It has no bulk answer, so it pays to ask no more of a widget that is not visible. */
+  noBulk?: boolean;
   /** These roles are boxes of real widgets, whatever their states say, unless they have the Table interface. */
   widgetBoxes?: RegExp;
   /** Only their extents tell that these are hidden: a view of items, a column, a tab, a collapsed pane, and a dock behind another's tab. */
@@ -135,6 +137,7 @@ const table = {
     ...qt,
     itemsHideOutOfView: true,
     hidesCellWidgets: true,
+    noBulk: true,
     hidesByExtents: true,
     unstackedSubwindows: true,
     checkableGroups: true,

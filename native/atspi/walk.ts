@@ -86,12 +86,12 @@ export class Walk {
   }
 
   /** `undefined` if the object is gone. */
-  read(app: App, path: string): Node | Promise<Node | undefined> {
+  read(app: App, path: string, ifVisible = false): Node | Promise<Node | undefined> {
     const item = this.#bulk.get(app)?.find(path);
     if (item) return Node.fromCache(app, item);
     const lane = this.#reads++ % mostAtOnce;
     const read = (): Promise<Node | undefined> =>
-      Node.read(app, path, app.traits.lateItems ? this.#apart : this.#progress);
+      Node.read(app, path, app.traits.lateItems ? this.#apart : this.#progress, ifVisible);
     return (this.#lanes[lane] = this.#lanes[lane]?.then(read) ?? read());
   }
 
@@ -208,8 +208,11 @@ export class Walk {
     return children.slice(0, firstFew);
   }
 
-  #readAll({ app, columns }: Node, children: Child[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {
+  #readAll(parent: Node, children: Child[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {
     if (children.length === 0) return none;
+    const { app, columns } = parent;
+    // Asking for the states first costs a round trip, which foresight makes up for.
+    const ifVisible = app.traits.noBulk && !this.#options.hidden && !!this.subject && !makesItemsOnDemand(parent);
     const reads: (Node | Promise<Node | undefined>)[] = [];
     for (let index = 0; index < children.length; index++) {
       const child = children[index]!;
@@ -228,7 +231,7 @@ export class Walk {
       const read = known
         ? Node.fromCache(app, child)
         : bus === app.name
-          ? this.read(app, path)
+          ? this.read(app, path, ifVisible)
           : this.#readEmbedded(this.#apps.named(bus), path);
       reads.push(
         columns
