@@ -10,6 +10,7 @@ import { Desktop } from '../locators/desktop';
 import { Sentinel } from '../oracles/sentinel';
 import type { Connection } from '../server/drivers/connect';
 import type { Watch } from '../watch/watch';
+import { limitHeapGrowth } from './garbage';
 import type { TestSettings } from './options';
 
 /** A running desktop with every layer on top of it. */
@@ -26,6 +27,7 @@ export class Rig {
   /** `root` is where a driver's relative paths start. */
   static async start(settings: TestSettings, root = '.', start: StartDesktop = startDesktop): Promise<Rig> {
     const { delivery, actionTimeout, evidence: _evidence, driver, headless, ...desktopOptions } = settings;
+    limitHeapGrowth();
     const rig = new Rig(await start(desktopOptions));
     rig.configure({ delivery, actionTimeout });
     try {
