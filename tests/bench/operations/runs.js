@@ -34,6 +34,18 @@ const clicking = `for (let number = 1; number <= 20; number++) test(String(numbe
   await expect(app.journal).toHaveState({ clicks: 1 });
 });`;
 
+const reading = `test('trees', async ({ desktop, driver }) => {
+  test.setTimeout(120_000);
+  const [command, ...args] = ${JSON.stringify(APPS.table)};
+  const { pid } = await desktop.launch(command, { args });
+  const read = () => driver.getWindowState({ pid, include_screenshot: false, budget_ms: 60_000, timeout_ms: 60_000 });
+  for (let whole = 0; whole < 20; ) if ((await read()).elements.length > 7000) whole++;
+  console.log('peak', process.resourceUsage().maxRSS >> 10);
+});`;
+
+/** Of the worker that read the trees, in MB. */
+let peak = 0;
+
 /** What part of the time the cores were busy in the last run with two workers. */
 let busy;
 const idleMs = () => os.cpus().reduce((sum, { times }) => sum + times.idle, 0) / os.cpus().length;
@@ -55,6 +67,21 @@ module.exports = [
         check: ({ stdout }) => stdout.includes('1 passed'),
         expected: true,
       };
+    },
+  },
+  {
+    id: 'memory',
+    title: 'A run of one test that reads the 7,000-node page 20 times',
+    rounds: 1,
+    heavy: true,
+    goal: () => ({ text: `its worker's peak ${peak} MB, under 300`, met: peak < 300 }),
+    setUp(closing) {
+      const run = runOf(scratch(closing)(), 'deskwright', reading);
+      const check = ({ stdout }) => {
+        peak = Math.max(peak, Number(/peak (\d+)/.exec(stdout)[1]));
+        return stdout.includes('1 passed');
+      };
+      return { contenders: { Deskwright: run }, check, expected: true };
     },
   },
   {
