@@ -5,7 +5,7 @@ import { normalize } from '../../src/contract/text';
 import type { Apps } from './apps';
 import { showsChoice } from './aria-roles';
 import { loadDrift } from './drift';
-import type { Node } from './node';
+import { Node } from './node';
 import { type Face, fullNames, labelledBy, nullPath, type Reference } from './protocol';
 
 type Loader = (node: Node, apps: Apps, progress: Progress) => Promise<unknown> | undefined;
@@ -75,6 +75,11 @@ async function selectedName(combo: Node, apps: Apps, progress: Progress): Promis
     ? combo.path
     : (await combo.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0))?.[1];
   if (!list || list === nullPath) return undefined;
+  if (combo.app.traits.choiceInOption) {
+    const options = (await combo.app.ask<Reference[]>(progress, list, 'Accessible', 'GetChildren')) ?? [];
+    const nodes = await Promise.all(options.map(([, path]) => Node.read(combo.app, path, progress)));
+    return nodes.find((option) => option?.is('selected'))?.nativeName;
+  }
   const chosen = await combo.app.ask<Reference>(progress, list, 'Selection', 'GetSelectedChild', 'i', 0);
   return chosen && chosen[1] !== nullPath ? nameOf(chosen, apps, progress) : '';
 }

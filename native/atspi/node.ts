@@ -94,7 +94,15 @@ export class Node implements AxNode {
       asked,
     ]);
     if (role === undefined || !states) return undefined;
-    const node = new Node(app, path, nativeRoles[role] ?? 'unknown', name ?? '', states);
+    const nativeRole = nativeRoles[role] ?? 'unknown';
+    const { pages } = app.traits;
+    const node = new Node(
+      pages && nativeRole === 'document web' ? app.as(pages) : app,
+      path,
+      nativeRole,
+      name ?? '',
+      states,
+    );
     if (node.is('defunct')) return undefined;
     if (app.traits.widgetBoxes?.test(node.nativeRole)) await node.has('Table', progress);
     return node;
@@ -180,7 +188,7 @@ export class Node implements AxNode {
   }
 
   get flicks(): boolean {
-    return Boolean(this.app.traits.quick);
+    return Boolean(this.app.traits.scrollsUnseen);
   }
 
   get inline(): boolean {

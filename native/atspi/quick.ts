@@ -31,13 +31,3 @@ export function isButton({ role }: Node): boolean {
 export function isPopup({ nativeRole }: Node): boolean {
   return nativeRole === 'dialog' || nativeRole === 'popup menu';
 }
-
-/**
- * For an item that says it is not visible. One that is hidden has no extents. One that lies to the side of its parent
- * is on another page, unless that parent is a pane.
- */
-export async function isScrolledOutOfWindow(node: Node, parent: Node, progress: Progress): Promise<boolean> {
-  const [own, around] = await Promise.all([node.loadExtents(progress), parent.loadExtents(progress)]);
-  if (!own || !around || isPopup(node)) return false;
-  return parent.nativeRole === 'panel' || (own.x < around.x + around.width && around.x < own.x + own.width);
-}

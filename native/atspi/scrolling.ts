@@ -25,7 +25,7 @@ export class Scrolling {
   }
 
   async rangeOf(pane: Node, axis: Axis, windows: WindowInfo[], progress: Progress): Promise<NumericValue | undefined> {
-    if (!pane.app.traits.web && !pane.app.traits.quick && !hasNoViewport(pane)) {
+    if (!pane.app.traits.web && !pane.flicks && !hasNoViewport(pane)) {
       return clips(pane) ? (await this.#barOf(pane, axis, windows, progress))?.value : undefined;
     }
     // No scroll bar in the tree tells its position, so the range is how far the content sticks out.
@@ -76,7 +76,7 @@ export class Scrolling {
   /** Gives whether anything moved. */
   async reveal(node: Node, windows: WindowInfo[], progress: Progress): Promise<boolean> {
     // Their scroll bars take a value without scrolling.
-    if (isSheet(node.parent) || node.app.traits.quick) return false;
+    if (isSheet(node.parent) || node.flicks) return false;
     if (node.app.traits.web) {
       // A page takes the request even where it has nothing to scroll, and never says so.
       if (await fitsItsContainers(node, progress)) return false;

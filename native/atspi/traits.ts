@@ -87,6 +87,12 @@ export interface Traits {
   unmeasuredWindows?: boolean;
   /** Some of its windows may be Qt Quick's, which have these traits. */
   quickWindows?: Traits;
+  /** It may show web pages, which have these traits. */
+  pages?: Traits;
+  /** What is scrolled out of the window says that it is not visible. Only the wheel scrolls, and its effect comes late. */
+  scrollsUnseen?: boolean;
+  /** Only the option itself says that it is a combo box's choice. */
+  choiceInOption?: boolean;
   /** It is Qt Quick: see quick.ts. */
   quick?: boolean;
   /** These native roles say that they are enabled, whether or not they are. */
@@ -138,6 +144,7 @@ const table = {
     itemsHideOutOfView: true,
     hidesCellWidgets: true,
     noBulk: true,
+    pages: { ...qt, scrollsUnseen: true, choiceInOption: true },
     hidesByExtents: true,
     unstackedSubwindows: true,
     checkableGroups: true,
@@ -178,7 +185,7 @@ const table = {
 
 function qtTraits(version: string): Traits {
   const old = /^(5|6\.[0-4])\./.test(version);
-  const quickWindows = { ...qt, quick: true, ...(old && { alwaysEnabled: /./ }) };
+  const quickWindows = { ...qt, quick: true, scrollsUnseen: true, ...(old && { alwaysEnabled: /./ }) };
   return { ...table.qt, quickWindows, ...(old && { alwaysEnabled: /^page tab$/ }) };
 }
 

@@ -4,7 +4,7 @@ import type { Progress } from '../../src/contract/progress';
 import { makesItemsOnDemand } from './items';
 import { Node } from './node';
 import { nullPath, type Reference } from './protocol';
-import { isScrolledOutOfWindow } from './quick';
+import { isPopup } from './quick';
 
 const [deepestInRow, mostRowsKept] = [8, 4096];
 const roomForAll = new WeakMap<Node, Promise<boolean>>();
@@ -30,7 +30,7 @@ export async function assignVisibility(nodes: Node[], progress: Progress): Promi
       const sizes = Promise.all([parent.loadExtents(progress), node.loadExtents(progress)]);
       measuring.push(sizes.then((both) => (node.visible = both.every(Boolean))));
     }
-    if (!node.visible && node.app.traits.quick && parent?.visible)
+    if (!node.visible && node.app.traits.scrollsUnseen && parent?.visible)
       measuring.push(isScrolledOutOfWindow(node, parent, progress).then((away) => (node.visible = away)));
     if (!node.visible || showing || visibility === 'state') continue;
     const laidOut = visibility === 'size' ? node.loadExtents(progress).then(Boolean) : isScrolledAway(node, progress);
@@ -67,6 +67,19 @@ function mayLackSize(node: Node, showing: boolean): boolean {
 async function isMovedAway(node: Node, parent: Node, progress: Progress): Promise<boolean> {
   const [own, around] = await Promise.all([node.loadExtents(progress), parent.loadExtents(progress)]);
   return !own || (!!around && own.x + own.width <= around.x && own.y + own.height <= around.y);
+}
+
+/**
+ * For an item that says it is not visible. One that is hidden has no extents. One that lies to the side of its parent
+ * is on another page, unless that parent is a pane.
+ */
+async function isScrolledOutOfWindow(node: Node, parent: Node, progress: Progress): Promise<boolean> {
+  const [own, around] = await Promise.all([node.loadExtents(progress), parent.loadExtents(progress)]);
+  if (!own || !around || isPopup(node)) return false;
+  return (
+    /^(panel|document web)$/.test(parent.nativeRole) ||
+    (own.x < around.x + around.width && around.x < own.x + own.width)
+  );
 }
 
 /** Whether a notebook shows no tabs. The extents of its current tab must be loaded. */

@@ -211,6 +211,7 @@ export class Walk {
   #readAll(parent: Node, children: Child[]): (Node | undefined)[] | Promise<(Node | undefined)[]> {
     if (children.length === 0) return none;
     const { app, columns } = parent;
+    if (app !== parent.parent?.app) this.#foresee(app);
     // Asking for the states first costs a round trip, which foresight makes up for.
     const ifVisible = app.traits.noBulk && !this.#options.hidden && !!this.subject && !makesItemsOnDemand(parent);
     const reads: (Node | Promise<Node | undefined>)[] = [];

@@ -21,6 +21,7 @@ const accessibilityOn = {
   GNOME_ACCESSIBILITY: '1',
   QT_ACCESSIBILITY: '1',
   QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+  QTWEBENGINE_ENABLE_LINUX_ACCESSIBILITY: '1',
   ATSPI_DBUS_IMPLEMENTATION: 'dbus-daemon',
 };
 
@@ -36,6 +37,8 @@ export function privateEnvironment(folders: Folders, { desktopScale }: DesktopSe
     ...fixedAppearance(folders),
     // Chromium and Java follow GTK. Tk goes by the display's resolution, which Qt must not count a second time.
     ...(desktopScale > 1 && { GDK_SCALE: `${desktopScale}`, QT_SCALE_FACTOR: `${desktopScale}`, QT_FONT_DPI: '96' }),
+    // It does not start as root with its sandbox on. Other users keep the sandbox.
+    ...(process.getuid?.() === 0 && { QTWEBENGINE_DISABLE_SANDBOX: '1' }),
     HOME: folders.home,
     LANG: 'C.UTF-8',
     // There is no graphics card, and GTK 4's own software renderer is much faster than emulated OpenGL.
