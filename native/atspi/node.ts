@@ -16,6 +16,7 @@ import {
   type State,
 } from './protocol';
 import { isButton } from './quick';
+import { statesOf } from './states';
 
 /** Where a toolkit's coordinates are on the screen: `screen = origin + scale × coordinates`. */
 export interface Placement {
@@ -196,7 +197,7 @@ export class Node implements AxNode {
   }
 
   get states(): ElementStates {
-    return (this.#states ??= this.#readStates());
+    return (this.#states ??= statesOf(this));
   }
 
   /** The first node of the window or popup that shows this one. */
@@ -307,37 +308,5 @@ export class Node implements AxNode {
   async #measureContent(progress: Progress): Promise<Rect | null> {
     const content = await this.call<Reference>(progress, 'Accessible', 'GetChildAtIndex', 'i', 0);
     return (this.extents = content ? await Node.extentsOf(this.app, content[1], progress) : null);
-  }
-
-  #readStates(): ElementStates {
-    const { role } = this;
-    const checkable = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role);
-    const toggle = this.nativeRole === 'toggle button';
-    const checkedTab = role === 'tab' && Boolean(this.app.traits.quick) && this.is('checked');
-    const on = (this.is('checked') && !checkedTab) || (toggle && this.is('pressed'));
-    // GTK 3 never calls a notebook's tab sensitive, and GTK 4 calls nothing enabled.
-    // Chromium calls a read-only field neither.
-    const sensitive =
-      this.is('sensitive') ||
-      this.is('enabled') ||
-      (Boolean(this.app.traits.web) && this.is('readOnly') && role === 'textbox');
-    const current = role === 'tab' && Boolean(this.app.traits.focusesCurrentTab) && this.is('focused');
-    return {
-      enabled: sensitive && !(this.app.traits.disabledByParent && this.parent?.states.enabled === false),
-      focused: current ? this.parent!.is('focused') : this.is('focused'),
-      editable: this.is('editable') && !this.is('readOnly'),
-      multiline: this.is('multiline'),
-      selected: current || this.is('selected') || checkedTab,
-      invalid: this.is('invalidEntry'),
-      required: this.is('required'),
-      checked:
-        checkable && this.is('indeterminate')
-          ? 'mixed'
-          : checkable || toggle || on || this.toggles || this.is('checkable')
-            ? on
-            : undefined,
-      pressed: role === 'button' ? on || this.is('pressed') : undefined,
-      expanded: this.is('expandable') || this.is('expanded') ? this.is('expanded') : undefined,
-    };
   }
 }

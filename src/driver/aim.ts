@@ -18,7 +18,6 @@ import { nameOf } from './elements';
 import {
   assertEnabled,
   assertNotBlocked,
-  assertPressed,
   assertSame,
   assertVisible,
   blockedBy,
@@ -28,6 +27,7 @@ import {
 } from './live-element';
 import { revealByInput } from './panes';
 import { checkFingerprint } from './pixel-fingerprint';
+import { pressCheck } from './press-check';
 import { type ElementTarget, resolveElement, resolveWindow, type WindowTarget } from './targets';
 import type { TargetArguments } from './tool';
 
@@ -216,8 +216,7 @@ export async function aimAtElement(call: Call, target: ElementTarget, aiming: Ai
       disturbed || doubtMs > 0 || call.backend.changes.count !== seen ? await obstacleAt(now, at, progress) : undefined;
     if (late) throw obscured(node, late);
   };
-  const provesPress = !force && !aiming.position && node.hasPress !== undefined;
-  const confirmPress = provesPress ? (): Promise<void> => assertPressed(call, target.window, node) : undefined;
+  const confirmPress = force || aiming.position ? undefined : pressCheck(call, target.window, node);
   return { target: { ...target, scene }, surface, point, node, confirm, confirmPress };
 }
 

@@ -4,7 +4,7 @@ import type { Progress } from '../contract/progress';
 import { aimAtElement } from './aim';
 import type { Call, DeliveryMode } from './call';
 import { sendInput } from './dispatch';
-import { longestFlick } from './panes';
+import { longestFlick } from './flicks';
 import type { Found } from './search';
 import { persist } from './steps';
 import type { ElementTarget } from './targets';

@@ -1,15 +1,11 @@
 import { type AxNode, flatten, type LiveElement } from '../contract/accessibility';
-import type { WindowInfo } from '../contract/backend';
 import { sameRect } from '../contract/geometry';
-import { Refusal, tolerate } from '../contract/refusal';
+import { Refusal } from '../contract/refusal';
 import type { Call } from './call';
 import { nameOf } from './elements';
 import type { Scene } from './scene';
 import type { ElementTarget, WindowTarget } from './targets';
 import { gapIn, readTree, wholeTree } from './trees';
-
-/** A pane may hold a press back, to see whether it starts a drag. */
-const pressDelayMs = 400;
 
 export interface Live extends LiveElement {
   scene: Scene;
@@ -73,22 +69,6 @@ export function assertVisible({ node }: LiveElement): void {
 export function assertEnabled({ node }: LiveElement): void {
   if (!node.states.enabled)
     throw new Refusal('element_disabled', `The ${nameOf(node)} is disabled. Do first what the app needs to enable it.`);
-}
-
-/** Call while the button is down. An element that has gone has acted on it. */
-export async function assertPressed(call: Call, window: WindowInfo, node: AxNode): Promise<void> {
-  await call.backend.windows.acknowledge(window, call.progress);
-  const taken = await call.readBack(pressDelayMs, async () => {
-    const { windows } = await call.driver.scene();
-    const now = await call.accessibility.subtree(node, windows, call.progress, {}).catch(tolerate('element_changed'));
-    return !now?.visible || flatten([now]).some(({ hasPress }) => hasPress) || undefined;
-  });
-  if (taken) return;
-  throw new Refusal(
-    'element_obscured',
-    `The ${nameOf(node)} did not take the press, so the button was released elsewhere. It is disabled, covered or ` +
-      'scrolled out of sight, though its app does not say so. If it is a custom item that never tells of a press, pass force.',
-  );
 }
 
 export function assertNotBlocked(scene: Scene, { window }: Pick<WindowTarget, 'window'>): void {

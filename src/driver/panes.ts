@@ -5,6 +5,7 @@ import { center, contains, intersect, type Point, type Rect, sameRect, translate
 import type { Aiming, PointSpot } from './aim';
 import type { Call, DeliveryMode } from './call';
 import { sendInput } from './dispatch';
+import { flickTo, loneNotchPixels } from './flicks';
 import type { Hands } from './hands';
 import { type Live, reread } from './live-element';
 import type { ElementTarget } from './targets';
@@ -15,15 +16,6 @@ const directions = { x: ['left', 'right'], y: ['up', 'down'] } as const;
 const mostRounds = 8;
 /** How far a scroll bar may be from its pane, and how far into the bar its arrow is. */
 const [barGap, arrowInset] = [24, 6];
-
-/** In a pane that flicks, a notch of a burst goes this far at most, and a longer burst goes no farther. */
-const flickPixels = 300;
-export const longestFlick = 8;
-/** How far a lone notch goes there. */
-const notchPixels = 72;
-/** A glide shows within this time, and has ended if nothing moves for as long. */
-const glideStepMs = 80;
-const mostFlicks = 100;
 
 export function takesWheel({ role }: AxNode): boolean {
   return /^(slider|spinbutton|combobox|scrollbar)$/.test(role);
@@ -145,10 +137,10 @@ async function revealIn(call: Call, target: ElementTarget, pane: AxNode, axis: A
   let distance = await measure();
   if (distance === 0) return false;
   const nudges = await nudgesOf(call, target, pane, axis, how);
-  if (pane.flicks)
-    return flickTo(call, nudges[0]!, axis, () =>
-      distanceToView(call, target.node, pane, axis, { ...how, clearOfEdges: true }),
-    );
+  if (pane.flicks) {
+    const flick = (way: 0 | 1, times: number): Promise<void> => nudges[0]!(directions[axis][way], times);
+    return flickTo(call, flick, () => distanceToView(call, target.node, pane, axis, { ...how, clearOfEdges: true }));
+  }
   let moved = false;
   for (const nudge of nudges) {
     // The first nudge shows how far one goes.
@@ -166,22 +158,6 @@ async function revealIn(call: Call, target: ElementTarget, pane: AxNode, axis: A
     }
   }
   return moved;
-}
-
-/** Flicks short of the goal, and lets each glide end, until `measure` gives 0 or the pane is at its end. */
-async function flickTo(call: Call, nudge: Nudge, axis: Axis, measure: () => Promise<number>): Promise<boolean> {
-  const start = await measure();
-  let distance = start;
-  for (let round = 0, before = NaN; distance !== 0 && distance !== before && round < mostFlicks; round++) {
-    before = distance;
-    const times = Math.floor(Math.abs(distance) / flickPixels);
-    await nudge(directions[axis][distance < 0 ? 0 : 1], Math.min(Math.max(1, times), longestFlick));
-    for (let last = NaN; distance !== last;) {
-      await call.progress.pause(glideStepMs);
-      [last, distance] = [distance, await measure()];
-    }
-  }
-  return distance !== start;
 }
 
 /** How far the pane must scroll for the element's middle to be at its own; 0 if the element shows well enough. */
@@ -205,7 +181,7 @@ async function distanceToView(
   const shown = Math.min(goal[axis] + goal[size], view[axis] + view[size]) - Math.max(goal[axis], view[axis]);
   const distance = center(goal)[axis] - center(view)[axis];
   const enough = clearOfEdges
-    ? Math.abs(distance) <= Math.max(view[size] / 4, notchPixels / 2)
+    ? Math.abs(distance) <= Math.max(view[size] / 4, loneNotchPixels / 2)
     : shown >= Math.min(goal[size], view[size]) / 2;
   return enough ? 0 : distance;
 }

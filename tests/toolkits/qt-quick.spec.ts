@@ -29,6 +29,8 @@ for (const version of [5, 6]) {
         version,
         `Column {
   ${button('Disabled', 'enabled: false')}
+  ItemDelegate { enabled: false; contentItem: Label { text: "Disabled row" } }
+  ItemDelegate { contentItem: Label { text: "Live row" } onClicked: say("Row") }
   Item { width: 100; height: 40; ${button('Covered')} MouseArea { anchors.fill: parent; onClicked: say("cover") } }
   Item { width: 100; height: 40; ${button('Top', 'z: 1')} ${button('Low')} }
   Flickable { width: 100; height: 40; clip: true; ${button('Clipped', 'y: 45')} }
@@ -40,9 +42,11 @@ for (const version of [5, 6]) {
       for (const name of ['Disabled', 'Covered', 'Low', 'Clipped', 'Custom'])
         await expect(quick.button(name).click()).rejects.toThrow('did not take the press');
       await expect(expect(quick.button('Disabled')).toBeEnabled()).rejects.toThrow('does not say whether');
+      await expect(quick.app.getByText('Disabled row').click()).rejects.toThrow('did not take the press');
+      await quick.app.getByText('Live row').click();
       await quick.button('Top').click();
       await quick.button('Custom').click({ force: true });
-      await expect.poll(quick.said).toEqual(['Top', 'Custom']);
+      await expect.poll(quick.said).toEqual(['Row', 'Top', 'Custom']);
     });
 
     test('a dialog blocks its window, and a drawer beside the content does not', async ({ desktop }) => {
