@@ -206,6 +206,7 @@ export class AtspiBackend implements AccessibilityBackend {
   }
 
   async invoke(node: AxNode, action: string, progress: Progress): Promise<boolean> {
+    if ((node as Node).app.traits.emptyActions) return false;
     if (!node.actions) await this.#ask(node, progress, loadActions(node as Node, progress));
     const index = node.actions?.indexOf(action) ?? -1;
     return index >= 0 && this.#change(node as Node, progress, 'Action', 'DoAction', 'i', index);

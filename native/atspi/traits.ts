@@ -95,6 +95,8 @@ export interface Traits {
   choiceInOption?: boolean;
   /** It is Qt Quick: see quick.ts. */
   quick?: boolean;
+  /** It accepts actions that it does not carry out. */
+  emptyActions?: boolean;
   /** These native roles say that they are enabled, whether or not they are. */
   alwaysEnabled?: RegExp;
   /** What is in a root pane may be reported away from its place. */
@@ -185,7 +187,12 @@ const table = {
 
 function qtTraits(version: string): Traits {
   const old = /^(5|6\.[0-4])\./.test(version);
-  const quickWindows = { ...qt, quick: true, scrollsUnseen: true, ...(old && { alwaysEnabled: /./ }) };
+  const quickWindows = {
+    ...qt,
+    quick: true,
+    scrollsUnseen: true,
+    ...(old && { alwaysEnabled: /./, emptyActions: true }),
+  };
   return { ...table.qt, quickWindows, ...(old && { alwaysEnabled: /^page tab$/ }) };
 }
 

@@ -44,6 +44,7 @@ for (const version of [5, 6]) {
       await expect(expect(quick.button('Disabled')).toBeEnabled()).rejects.toThrow('does not say whether');
       await expect(quick.app.getByText('Disabled row').click()).rejects.toThrow('did not take the press');
       await quick.app.getByText('Live row').click();
+      await expect(quick.button('Top').invoke()).rejects.toThrow('Click it instead');
       await quick.button('Top').click();
       await quick.button('Custom').click({ force: true });
       await expect.poll(quick.said).toEqual(['Row', 'Top', 'Custom']);
