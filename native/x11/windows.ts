@@ -43,7 +43,8 @@ export class X11Windows implements WindowBackend {
     selectEvents(x, x.root, EventMask.StructureNotify | EventMask.SubstructureNotify | EventMask.PropertyChange);
     x.onEvent((event) => {
       const type = typeOf(event);
-      if (type === EventType.DestroyNotify) {
+      // A window manager lists a window for a while after its end, so its id may have been watched again in vain.
+      if (type === EventType.DestroyNotify || type === EventType.CreateNotify) {
         this.#watched.delete(event.readUInt32LE(8));
         this.#adopted.delete(event.readUInt32LE(8));
         this.#paints.forget(event.readUInt32LE(8));
