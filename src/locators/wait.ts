@@ -66,6 +66,10 @@ export class Wait {
     return performance.now() - this.#started;
   }
 
+  get expired(): boolean {
+    return this.#progress.expired;
+  }
+
   /** For the `timeout_ms` of a call made now. */
   get timeout_ms(): number {
     return Math.round(Math.min(mostTryMs, Math.max(leastTryMs, this.#progress.remaining)));

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'deskwright';
 import { launchFixture } from '../support/fixture-apps';
 import { test } from '../support/inner-run';
@@ -72,6 +73,15 @@ test('a picture that moves, or may be stale, passes neither way', async ({ deskt
   await window.minimize();
   await neitherPasses(window, /minimised/);
   await neitherPasses(await launchBoard(desktop, '--spin'), /did not stay still/);
+});
+
+test('a still picture is found to be still though two looks use up the time', { tag: '@full' }, async ({ desktop }) => {
+  const app = await launchBoard(desktop);
+  keep('other.png', (await gemsOf(app)).ruby);
+  const { session } = desktop.context;
+  const run = session.run.bind(session);
+  session.run = (name, args) => delay(name === 'get_live_picture' ? 400 : 0).then(() => run(name, args));
+  await expect(app.window()).not.toHaveScreenshot('other.png', { timeout: 800 });
 });
 
 const spec = `test('t', async ({ desktop }) => {

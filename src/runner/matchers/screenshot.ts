@@ -9,6 +9,7 @@ import type { Context } from '../../locators/context';
 import { Desktop } from '../../locators/desktop';
 import { Locator } from '../../locators/locator';
 import { timeoutOptions } from '../../locators/options';
+import type { Wait } from '../../locators/wait';
 import type { Window } from '../../locators/window';
 import {
   type BaselineFile,
@@ -22,7 +23,7 @@ import {
 import { differenceOf, diffOf, pngOf, type Tolerance } from '../snapshots/compare-pictures';
 import { shoot } from '../snapshots/shoot';
 import { Steadiness } from '../snapshots/steadiness';
-import { type Assertion, Plain, retry } from './retry';
+import { type Assertion, type Look, Plain, retry } from './retry';
 
 extend([colorNames as unknown as Parameters<typeof extend>[0][number]]);
 
@@ -81,6 +82,19 @@ export async function toHaveScreenshot(
   const masking = { mask: options.mask ?? [], color: colord(options.maskColor ?? '#FF00FF').toRgb() };
   const steadiness = new Steadiness<Bitmap>((earlier, later) => !differenceOf(earlier, later, options));
   let last = undefined as { actual: Bitmap; matched: boolean; still: boolean } | undefined;
+  const watch = (wait: Wait): Promise<Bitmap | undefined> =>
+    steadiness.watch(() => shoot(context, subject, masking, wait));
+  const compare = async (wait: Wait): Promise<Look> => {
+    last = undefined;
+    const actual = await watch(wait);
+    if (!actual) return { holds: undefined, received: new Plain('<unknown: what is to be masked could not be seen>') };
+    const difference = expected && differenceOf(expected, actual, options);
+    const matched = !!expected && !difference;
+    const still = steadiness.ms >= (matched ? stillMs.matching : patienceOf(wait.timeout));
+    last = { actual, matched, still };
+    const notes = [matched ? 'The same picture.' : difference, !still && 'The picture did not stay still.'];
+    return { holds: still ? !difference : undefined, received: new Plain(notes.filter(Boolean).join(' ')) };
+  };
   const result = await retry(this, {
     name: matcher,
     context,
@@ -89,18 +103,13 @@ export async function toHaveScreenshot(
     timeout: options.timeout,
     async look(wait) {
       last = undefined;
-      const watch = (): Promise<Bitmap | undefined> => steadiness.watch(() => shoot(context, subject, masking, wait));
-      // Stillness takes two pictures and time between them, however short the timeout is.
-      if (steadiness.ms < 0 && (await watch())) await context.progress().pause(stillMs.matching);
-      const actual = await watch();
-      if (!actual)
-        return { holds: undefined, received: new Plain('<unknown: what is to be masked could not be seen>') };
-      const difference = expected && differenceOf(expected, actual, options);
-      const matched = !!expected && !difference;
-      const still = steadiness.ms >= (matched ? stillMs.matching : patienceOf(wait.timeout));
-      last = { actual, matched, still };
-      const notes = [matched ? 'The same picture.' : difference, !still && 'The picture did not stay still.'];
-      return { holds: still ? !difference : undefined, received: new Plain(notes.filter(Boolean).join(' ')) };
+      // Stillness takes two pictures and time between them, however short the timeout is, or slow the pictures are.
+      if (steadiness.ms < 0 && (await watch(wait))) await context.progress().pause(stillMs.matching);
+      const look = await compare(wait);
+      const owedMs = patienceOf(wait.timeout) - steadiness.ms;
+      if (look.holds !== undefined || !wait.expired || steadiness.previous || steadiness.ms < 0) return look;
+      await context.progress().pause(owedMs);
+      return compare(wait);
     },
   });
 
