@@ -12,11 +12,11 @@ export async function isQuickWindow(app: App, path: string, progress: Progress):
 }
 
 /** The bar's items have the bar's role, any container has a tab bar's, and a page has a tab's. */
-export function quickRole({ parent, children, nativeName }: Node, role: Role): Role | undefined {
+export function quickRole(node: Node, role: Role): Role | undefined {
+  const { parent, children, nativeName } = node;
   if (role === 'menubar') return parent?.role === 'menubar' ? 'menuitem' : role;
   if (role === 'tablist') return children.some(isTabButton) ? role : 'generic';
-  if (role === 'tab')
-    return parent?.role === 'tablist' && children.length === 0 ? role : nativeName ? 'group' : 'generic';
+  if (role === 'tab') return parent?.role === 'tablist' && isTabButton(node) ? role : nativeName ? 'group' : 'generic';
   return role === 'dialog' ? role : undefined;
 }
 
